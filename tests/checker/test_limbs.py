@@ -10,7 +10,7 @@ from flint import arb
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from schubert_verify.kernel import whitening
+from schubert_verify.kernel import orthonormal, whitening
 from schubert_verify.kernel.arithmetic import weighted_outer
 from schubert_verify.kernel.balls import enclose, precision, real_parts
 from schubert_verify.kernel.limbs import MOST_BITS, WIDTH, Limbs, joined
@@ -91,19 +91,33 @@ def test_each_operation_encloses_the_exact_result(seed, parts, bits, length, oth
         x, y = blurred(rng, a), blurred(rng, b)
         assert_encloses(x + y, a + b)
         assert_encloses(x - y, a - b)
-        assert_encloses(x * y, times(a, b))
-        assert_encloses(x[:, :1] * y, times(a[:, :1], b))
         assert_encloses(x.conj().T @ y, times(conjugate(a).swapaxes(0, 1), b, np.dot))
-        assert_encloses(x.dots(y), times(conjugate(a), b).sum(axis=0, keepdims=True))
         assert_encloses(x.halved().real, a[..., :1] * Fraction(1, 2))
         assert_encloses(joined([x, y], axis=1), np.concatenate([a, b], axis=1))
-        assert_balls_hold((x * y).balls(), times(a, b))
+        assert_balls_hold((x @ y).balls(), times(a, b, np.dot))
+
+
+def each(a, b):
+    return (a[:, :, None] * b[None]).sum(axis=1)
+
+
+@settings(max_examples=3 * settings().max_examples)
+@given(seeds, parts, st.integers(1, 800), lengths, lengths, st.tuples(*[st.integers(1, 5)] * 4))
+def test_each_product_of_a_batch_is_enclosed(seed, parts, bits, length, other_length, sizes):
+    """The sizes lie on both sides of the switch to BLAS."""
+    rng, (p, q, s, n) = random.Random(seed), sizes
+    a, b = drawn(rng, length, p, q, n, parts), drawn(rng, other_length, q, s, n, parts)
+    with precision(max(bits, 64)):
+        x, y = blurred(rng, a), blurred(rng, b)
+        assert_encloses(x.each_times(y, bits), times(a, b, each))
+        assert_encloses(x.gram(), times(a, conjugate(a).swapaxes(0, 1), each))
+        assert_encloses(x.shifted(-2), a * Fraction(1, 2 ** (2 * WIDTH)))
 
 
 def test_a_product_of_two_wide_balls_reaches_the_product_of_their_edges():
     with precision(64):
-        x = Limbs.of_floats([np.zeros(1)], 0).mid().widened(arb(1000))
-        assert_encloses(x * x, np.array([[1000**2]]))
+        x = Limbs.of_floats([np.zeros((1, 1))], 0).mid().widened(arb(1000))
+        assert_encloses(x @ x, np.array([[[1000**2]]]))
 
 
 @given(seeds, parts, precisions, st.integers(30, 800))
@@ -115,7 +129,7 @@ def test_what_is_left_after_cancellation_is_enclosed(seed, parts, bits, length):
     with precision(bits):
         x, y = Limbs.of_integers(left), Limbs.of_integers(right)
         assert_encloses(x @ y, truth)
-        assert_encloses(x * x - x * x, left * 0)
+        assert_encloses(x @ y - x @ y, truth * 0)
         in_full = x.times(y, 2 * length + 4 * WIDTH)
         assert_encloses(in_full, truth)
         assert in_full.radius < in_full.bound * arb((1, 2 * WIDTH - bits))
@@ -132,7 +146,7 @@ def test_the_largest_sums_of_the_largest_digits_are_exact(parts, terms, digits):
     truth = np.array([[[terms * parts * entry**2, 0][:parts]]], dtype=object)
     with precision(400):
         x = Limbs.of_integers(column)
-        for total in x.conj().T @ x, x.dots(x):
+        for total in x.conj().T @ x, x[..., None].adjoints().gram()[..., 0]:
             assert (midpoints(total) == truth).all()
 
 
@@ -171,26 +185,38 @@ def test_a_weighted_sum_is_enclosed_with_weights_of_any_length(bits, length):
         assert_balls_hold(weighted_outer(limbs, limbs, weights), times(left, right, np.dot))
 
 
-@pytest.mark.parametrize("r", [2, 40])
-def test_the_defect_bounds_how_far_a_basis_is_from_orthonormal(r):
-    """Its first vector leans on all the others, so one row of Y*Y − I holds all the error."""
-    basis = np.eye(r)
-    basis[0, 1:] = 2.0**-25
-    with precision(200):
-        defect = whitening._defect(Limbs.of_floats([basis[..., None]], 10).mid())
-    assert defect >= np.linalg.norm(basis.T @ basis - np.eye(r), 2)
+def _rotation(r):
+    """A rational orthogonal matrix, times its denominator: the reflection along (1, …, 1)."""
+    return np.eye(r, dtype=object) * r - 2
 
 
-def test_a_poor_inverse_root_widens_the_bases(monkeypatch):
-    """Nothing trusts the roots, so the result must show that these vectors have length 5."""
-    monkeypatch.setattr(
-        whitening, "approx_inverse_root", lambda _: Limbs.of_floats([np.ones((1, 1, 1))], 5).mid()
-    )
+@pytest.mark.parametrize("r", [1, 3, 40])
+@pytest.mark.parametrize("bits", [64, 100, 333, 800])
+@pytest.mark.parametrize("log2_error", [-35, -45, -60])
+def test_a_poor_mix_still_gives_an_enclosure(monkeypatch, r, bits, log2_error):
+    """The mix is off in every entry, but symmetric, so the polar factor is the rotation."""
+    mix = (np.eye(r) + 2.0**log2_error)[..., None] / r
+    monkeypatch.setattr(orthonormal, "_approx_mix", lambda _: Limbs.of_floats([mix], 4).mid())
+    with precision(bits):
+        bases = whitening.orthonormalise(Limbs.of_integers(_rotation(r)[..., None, None]))
+    assert bases.radius < 2.0 ** (45 - bits)
+    assert_encloses(bases, _rotation(r)[..., None, None] * Fraction(1, r))
+
+
+def test_a_wrong_mix_proves_nothing(monkeypatch):
+    """Nothing trusts it, and this one leaves the vector its length of 5."""
+    one = Limbs.of_floats([np.ones((1, 1, 1))], 5).mid()
+    monkeypatch.setattr(orthonormal, "_approx_mix", lambda _: one)
     with precision(64):
-        bases = whitening.orthonormalise(
-            Limbs.of_integers(np.array([3, 4], object).reshape(2, 1, 1, 1))
-        )
-    assert_encloses(bases, np.array([Fraction(3, 5), Fraction(4, 5)]).reshape(2, 1, 1, 1))
+        vector = Limbs.of_integers(np.array([3, 4], object).reshape(2, 1, 1, 1))
+        assert not whitening.orthonormalise(vector).radius < 1e9
+
+
+@pytest.mark.parametrize("second", [[0, 0, 0], [2, 4, 6], [3**99, 2 * 3**99, 3**100]])
+def test_dependent_vectors_get_no_basis(second):
+    with precision(400):
+        vectors = Limbs.of_integers(np.array([[1, 2, 3], second], object).T[..., None, None])
+        assert not whitening.orthonormalise(vectors).radius < 1e9
 
 
 @given(seeds, parts, st.integers(1, 3), st.integers(60, 200), st.integers(0, 80))

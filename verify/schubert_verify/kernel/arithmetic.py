@@ -5,19 +5,20 @@ unless its name says `approx`.
 """
 
 from collections.abc import Sequence
-from math import ceil, inf, log2
+from math import inf, log2
 from typing import Any
 
 import numpy as np
 from flint import acb, arb, ctx
 
 from schubert_verify.kernel import limbs
-from schubert_verify.kernel.arrays import Balls, Floats, Integers, Numbers
+from schubert_verify.kernel.arrays import Balls, Floats, Indices, Integers, Numbers
 from schubert_verify.kernel.balls import approx_log2, enclose, real_parts, squared_norm, to_flint
 from schubert_verify.kernel.integers import from_flint, height
 from schubert_verify.kernel.limbs import Limbs
 
 FLOAT_BITS = 53
+_BATCHED_FROM = 4  # the rank from which a small product for each subspace beats a loop over vectors
 
 _midpoints = np.frompyfunc(lambda x: x.mid(), 1, 1)
 
@@ -65,7 +66,7 @@ def real(a: Numbers) -> Numbers:
 
 
 def imaginary(a: Numbers) -> Numbers:
-    """Of complex floats or balls."""
+    """Of complex numbers."""
     return real_parts(a)[..., 1] if is_balls(a) else a.imag
 
 
@@ -95,10 +96,36 @@ def congruent(change: Numbers, matrix: Numbers) -> Numbers:
 
 
 def dots(a: Numbers, b: Numbers) -> Numbers:
-    """The sum of conj(a)·b over the first axis, which stays, with length 1."""
-    if isinstance(a, Limbs):
-        return a.dots(b)
+    """The sum of conj(a)·b over the first axis, which stays, with length 1. Not for limbs."""
     return np.einsum("a...,a...->...", conjugate(a), b)[None]
+
+
+def off_the_subspaces(vectors: Numbers, bases: Numbers) -> Numbers:
+    """Vectors (m, k, n), which it may overwrite, less their projections on orthonormal bases."""
+    if isinstance(bases, Limbs):
+        return vectors - bases.each_times(bases.adjoints().each_times(vectors))
+    if is_floats(bases) and bases.shape[1] >= _BATCHED_FROM:
+        each, vectors = (np.ascontiguousarray(a.transpose(2, 0, 1)) for a in (bases, vectors))
+        return (vectors - each @ (conjugate(each).swapaxes(1, 2) @ vectors)).transpose(1, 2, 0)
+    for j in range(bases.shape[1]):
+        vectors -= bases[:, j : j + 1] * dots(bases[:, j : j + 1], vectors)
+    return vectors
+
+
+def projector_entries(bases: Numbers, rows: Indices, columns: Indices) -> Numbers:
+    """(entry, n): some entries of each QQ*, for bases Q in an array (m, r, n)."""
+    if isinstance(bases, Limbs):
+        return bases.gram()[rows, columns]
+    return sum(q[rows] * conjugate(q)[columns] for q in bases.swapaxes(0, 1))
+
+
+def less_a_half(a: Numbers, rows: Indices) -> Numbers:
+    """A real matrix, which it may overwrite, with ½ taken from each entry of some rows."""
+    if isinstance(a, Limbs):
+        halves = np.isin(np.arange(a.shape[0]), rows)[:, None] / 2
+        return a - Limbs.of_floats([halves], 1).mid()
+    a[rows] -= 0.5
+    return a
 
 
 def joined(pieces: Sequence[Numbers], axis: int) -> Numbers:
@@ -111,7 +138,9 @@ def outer_sum(left: Numbers, right: Numbers, weights: Floats | Integers | None) 
     """The sum of w·xy* over the vectors x and y of two arrays (m, r, n). None is weights of 1."""
     m = left.shape[0]
     if weights is not None:
-        left = left * _weights_like(left, weights)[None, None, :]
+        left = _weighted(left, weights)
+    elif isinstance(left, Limbs) and left is right:
+        return left.reshape(m, -1, 1).gram()[..., 0]
     elif is_balls(left) and left is right:  # one conversion serves both
         columns = to_flint(left.reshape(m, -1))
         return from_flint(
@@ -132,32 +161,15 @@ def weighted_outer(left: Numbers, right: Numbers, weights: Floats | Integers) ->
     return unpacked(outer_sum(left, right, weights))
 
 
-def _weights_like(model: Numbers, weights: Floats | Integers) -> Numbers:
-    if not isinstance(model, Limbs):
-        return weights
+def _weighted(vectors: Numbers, weights: Floats | Integers) -> Numbers:
+    if not isinstance(vectors, Limbs):
+        return vectors * weights
     if height(weights) <= min(ctx.prec, limbs.MOST_BITS):
-        return Limbs.of_integers(weights[:, None])
-    return Limbs.of_balls(enclose(weights[:, None]))
-
-
-def approx_inverse_root(squares: Numbers) -> Numbers:
-    """1/√x for each entry. On balls it does enclose the truth."""
-    if not isinstance(squares, Limbs):
-        return 1 / np.sqrt(squares)
-    squares = squares.mid()
-    values = Limbs(squares.digits, 0, 0).approx()
-    guess = (
-        1
-        / np.sqrt(np.maximum(values, 2.0**-ctx.prec))
-        * 2.0 ** (-limbs.WIDTH * (squares.top % 2) / 2)
-    )
-    places = ceil((FLOAT_BITS - log2(guess.min())) / limbs.WIDTH)
-    start = Limbs.of_floats([guess], places)
-    root = Limbs(start.digits, start.top - squares.top // 2, arb(0))
-    one = Limbs.of_floats([np.ones(squares.shape)], 0)
-    for _ in range(ceil(log2(ctx.prec / (FLOAT_BITS - 4)))):  # each step doubles the right bits
-        root = (root + (root * (one - squares * root * root)).halved()).mid()
-    return root
+        factors = Limbs.of_integers(weights[:, None])
+    else:
+        factors = Limbs.of_balls(enclose(weights[:, None]))
+    columns = vectors.reshape(-1, 1, len(weights))
+    return columns.each_times(factors[None, None, :]).reshape(*vectors.shape)
 
 
 def log2_norm(a: Floats | Balls) -> float:

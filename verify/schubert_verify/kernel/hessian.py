@@ -3,22 +3,21 @@
 from collections.abc import Sequence
 from functools import cache
 from math import prod
-from typing import Any
 
 import numpy as np
 from flint import ctx
 
 from schubert_verify.kernel import limits
 from schubert_verify.kernel.arithmetic import (
-    conjugate,
-    dots,
     imaginary,
     is_complex,
     is_floats,
+    less_a_half,
+    off_the_subspaces,
     product,
+    projector_entries,
     real,
     square_root,
-    unpacked,
     weighted_outer,
 )
 from schubert_verify.kernel.arrays import Directions, Indices, Numbers
@@ -27,7 +26,6 @@ from schubert_verify.kernel.whitening import WhitenedBlock
 
 ROWS_IN_A_SUM = 1024  # subspaces in one floating-point sum, which step C2 counts on
 _ROWS_AT_ONCE = 256  # of the matrix, so that their indices take little memory
-_BATCHED_FROM = 4  # the rank from which a small product for each subspace beats a loop over vectors
 
 
 def half_action(blocks: Sequence[WhitenedBlock], v: Numbers) -> Numbers:
@@ -37,13 +35,7 @@ def half_action(blocks: Sequence[WhitenedBlock], v: Numbers) -> Numbers:
         bases = block.bases
         m, r, n = bases.shape
         images = product(v, bases.reshape(m, -1)).reshape(m, r, n)
-        if r >= _BATCHED_FROM and is_floats(bases):
-            each, images = (np.ascontiguousarray(a.transpose(2, 0, 1)) for a in (bases, images))
-            images = (images - each @ (conjugate(each).swapaxes(1, 2) @ images)).transpose(1, 2, 0)
-        else:
-            for j in range(r):
-                images -= bases[:, j : j + 1] * dots(bases[:, j : j + 1], images)
-        total += weighted_outer(images, bases, block.weights)
+        total += weighted_outer(off_the_subspaces(images, bases), bases, block.weights)
     return total
 
 
@@ -112,15 +104,13 @@ def _moments(blocks: Sequence[WhitenedBlock]) -> Numbers:
     """The means of the products of two entries of π − I/2, which is half the reflection R."""
     moments, total_weight = 0, 0
     for block in blocks:
-        bases = unpacked(block.bases)
-        rows, columns, place = layout(len(bases), is_complex(bases))
+        bases = block.bases
+        rows, columns, place = layout(bases.shape[0], is_complex(bases))
         for start in range(0, len(block.weights), ROWS_IN_A_SUM):
             chunk = slice(start, start + ROWS_IN_A_SUM)
-            vectors = bases[..., chunk].swapaxes(0, 1)
-            mirror: Any = sum(q[rows] * conjugate(q)[columns] for q in vectors)
+            mirror = projector_entries(bases[..., chunk], rows, columns)
             mirror = real(mirror) + imaginary(mirror) if is_complex(bases) else mirror
-            mirror[place.diagonal()] -= 0.5
-            mirror = mirror[:, None]
+            mirror = less_a_half(mirror, place.diagonal())[:, None]
             moments += weighted_outer(mirror, mirror, block.weights[chunk])
             total_weight += block.weights[chunk].sum()
     return moments / total_weight

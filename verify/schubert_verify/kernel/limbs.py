@@ -21,6 +21,7 @@ WIDTH = 20  # bits in a digit. Its real and imaginary parts are at most 2¹⁹ i
 MOST_BITS = 900  # in an integer that becomes limbs: it passes through float64
 _BASE = 2.0**WIDTH
 _MOST_PRODUCTS = 2**13  # of two digits in one sum, which keeps it within 2⁵² over C
+_BLAS_FROM = 4  # the order from which one call for each matrix beats a loop across them all
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +101,10 @@ class Limbs:
         return self._with(self.digits.real)
 
     @property
+    def imag(self) -> "Limbs":
+        return self._with(self.digits.imag)
+
+    @property
     def T(self) -> "Limbs":
         return self._with(self.digits.swapaxes(-1, -2))
 
@@ -121,47 +126,39 @@ class Limbs:
     def widened(self, error: Ball) -> "Limbs":
         return Limbs(self.digits, self.top, self.radius + error)
 
+    def shifted(self, places: int) -> "Limbs":
+        """Times 2^(WIDTH·places)."""
+        return Limbs(self.digits, self.top + places, self.radius * _unit(places))
+
     def halved(self) -> "Limbs":
         return _carried(self.digits * (_BASE / 2), self.top - 1, self.radius / 2)
-
-    def __neg__(self) -> "Limbs":
-        return self._with(-self.digits)
 
     def __add__(self, other: "Limbs") -> "Limbs":
         top, (first, second) = _aligned([self, other])
         return _carried(first + second, top, self.radius + other.radius)
 
     def __sub__(self, other: "Limbs") -> "Limbs":
-        return self + -other
-
-    def __mul__(self, other: "Limbs") -> "Limbs":
-        """Entry by entry. Both have the same number of axes."""
-        return _product(np.multiply, self, other, 1, ctx.prec)
+        top, (first, second) = _aligned([self, other])
+        return _carried(first - second, top, self.radius + other.radius)
 
     def __matmul__(self, other: "Limbs") -> "Limbs":
         return self.times(other, ctx.prec)
 
     def times(self, other: "Limbs", bits: int) -> "Limbs":
         """The product of two matrices, with so many bits of it computed before it is rounded."""
-        terms = self.shape[1]
-        if terms * min(len(self.digits), len(other.digits)) <= _MOST_PRODUCTS:
-            return _product(np.matmul, self, other, terms, bits)
-        first, second = slice(terms // 2), slice(terms // 2, None)
-        return self[:, first].times(other[first, :], bits) + self[:, second].times(
-            other[second, :], bits
-        )
+        return _product(self[..., None], other[..., None], bits)[..., 0]
 
-    def dots(self, other: "Limbs") -> "Limbs":
-        """The sum of conj(self)·other over the first axis, which stays, with length 1."""
-        terms = self.shape[0]
-        if terms * min(len(self.digits), len(other.digits)) > _MOST_PRODUCTS:
-            first, second = (slice(terms // 2),), (slice(terms // 2, None),)
-            return self[first].dots(other[first]) + self[second].dots(other[second])
+    def each_times(self, other: "Limbs", bits: int | None = None) -> "Limbs":
+        """The same for n pairs of matrices, in arrays (p, q, n) and (q, s, n)."""
+        return _product(self, other, ctx.prec if bits is None else bits)
 
-        def along_the_first_axis(a: Floats, b: Floats) -> Floats:
-            return np.asarray(np.einsum("a...,ka...->k...", a, b)[:, None])
+    def gram(self) -> "Limbs":
+        """Each matrix in an array (p, q, n) times its adjoint, for about half the work."""
+        return _product(self, self.adjoints(), ctx.prec, is_gram=True)
 
-        return _product(along_the_first_axis, self.conj(), other, terms, ctx.prec)
+    def adjoints(self) -> "Limbs":
+        """Of each matrix in an array (p, q, n)."""
+        return self._with(self.digits.conj().swapaxes(1, 2))
 
     def approx(self) -> Floats:
         """The midpoints, each right to its last bit but one."""
@@ -224,29 +221,58 @@ def _carried(raw: Floats, top: int, radius: Ball) -> Limbs:
     return Limbs(raw[zeros:], top - zeros, radius)
 
 
-def _product(
-    multiply: Callable[[Floats, Floats], Floats], a: Limbs, b: Limbs, terms: int, bits: int
-) -> Limbs:
-    """`multiply` takes one digit of a and several of b, and sums `terms` products in an entry."""
+def _product(a: Limbs, b: Limbs, bits: int, is_gram: bool = False) -> Limbs:
+    """Of each matrix in (p, q, n) with its own in (q, s, n): with `is_gram`, its adjoint."""
+    terms, shorter = b.shape[0], min(len(a.digits), len(b.digits))
+    if terms * shorter > _MOST_PRODUCTS:
+        halves = slice(terms // 2), slice(terms // 2, None)
+        first, second = (_product(a[:, half], b[half, :], bits, is_gram) for half in halves)
+        return first + second
     size, top = a.bound * b.bound, a.top + b.top
     all_places = len(a.digits) + len(b.digits) - 1
     # The first place that is left out has a unit of about 2^−bits·size over a digit's square.
-    places = min(top + 2 + ceil((bits - approx_log2(size)) / WIDTH), all_places)
-    first = multiply(a.digits[0], b.digits[:places])
-    raw = np.zeros((places, *first.shape[1:]), first.dtype)
-    raw[: len(first)] = first
-    for place, digit in enumerate(a.digits[1:places], 1):
-        more = multiply(digit, b.digits[: places - place])
-        raw[place : place + len(more)] += more
+    places = min(max(top + 2 + ceil((bits - approx_log2(size)) / WIDTH), 1), all_places)
     error = a.bound * b.radius + b.bound * a.radius + a.radius * b.radius
     if places < all_places:
-        error += min(len(a.digits), len(b.digits)) * _unit(top - places + 2)
-    return _shortened(_carried(raw, top, terms * error))
+        error += shorter * _unit(top - places + 2)
+    summed = _sums_of_products(a.digits[:places], b.digits[:places])
+    raw = np.empty((places, a.shape[0], *b.shape[1:]), np.result_type(a.dtype, b.dtype))
+    for k in range(places):
+        start, stop = max(k + 1 - len(b.digits), 0), min(k + 1, len(a.digits))
+        if is_gram and stop - start > 1:  # the terms of i and of k − i are adjoint
+            half = summed(k, start, (k + 1) // 2)
+            np.add(half, half.conj().swapaxes(0, 1), out=raw[k])
+            if k % 2 == 0:
+                raw[k] += summed(k, k // 2, k // 2 + 1)
+        else:
+            raw[k] = summed(k, start, stop)
+    return _shortened(_carried(raw, top, terms * error), min(bits, ctx.prec))
 
 
-def _shortened(a: Limbs) -> Limbs:
-    """Without the digits that lie below FLINT's precision, relative to the largest entry."""
-    count = a.top + 1 + ceil((ctx.prec - approx_log2(a.bound)) / WIDTH)
+def _sums_of_products(a: Floats, b: Floats) -> Callable[[int, int, int], Floats]:
+    """A function of k, start and stop: the sum of the a[i]·b[k − i] for start ≤ i < stop."""
+    (_, p, q, n), s, last = a.shape, b.shape[2], len(b) - 1
+    backward = b[::-1]
+
+    def across_the_matrices(k: int, start: int, stop: int) -> Floats:
+        right = backward[last - k + start : last - k + stop]
+        return np.asarray(np.einsum("ipqn,iqsn->psn", a[start:stop], right))
+
+    if n > 1 and sorted((p, q, s))[1] * (a.itemsize // 8) < _BLAS_FROM:
+        return across_the_matrices
+    side_by_side = np.ascontiguousarray(a.transpose(3, 1, 0, 2)).reshape(n, p, -1)
+    stacked = np.ascontiguousarray(backward.transpose(3, 0, 1, 2)).reshape(n, -1, s)
+
+    def matrix_by_matrix(k: int, start: int, stop: int) -> Floats:
+        right = stacked[:, (last - k + start) * q : (last - k + stop) * q]
+        return np.asarray(side_by_side[..., start * q : stop * q] @ right).transpose(1, 2, 0)
+
+    return matrix_by_matrix
+
+
+def _shortened(a: Limbs, bits: int) -> Limbs:
+    """Without the digits that lie so many bits below the largest entry."""
+    count = max(a.top + 1 + ceil((bits - approx_log2(a.bound)) / WIDTH), 1)
     if count >= len(a.digits):
         return a
     return Limbs(a.digits[:count], a.top, a.radius + _unit(a.top + 1 - count))

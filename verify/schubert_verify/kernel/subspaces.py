@@ -9,6 +9,13 @@ from flint import fmpq, fmpz_mat
 
 from schubert_verify.kernel.arrays import Floats, Indices, Integers
 from schubert_verify.kernel.integers import exact, height, realify
+from schubert_verify.kernel.limbs import WIDTH, Limbs
+
+_KEPT_BITS = 2**27  # of a block whose limbs are kept from one pass to the next
+
+
+def _limbs_of(vectors: Integers) -> Limbs:
+    return Limbs.of_integers(vectors.transpose(2, 1, 0, 3), equalize_along=0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +42,16 @@ class Block:
     @cached_property
     def bits(self) -> int:
         return height(self.vectors)
+
+    def in_limbs(self, rows: slice) -> Limbs:
+        """Multiples of some rows' vectors, as (m, r, n). Their entries must be short enough."""
+        if self.vectors.size * (self.bits + WIDTH) <= _KEPT_BITS:
+            return self._all_in_limbs[..., rows]
+        return _limbs_of(self.vectors[rows])
+
+    @cached_property
+    def _all_in_limbs(self) -> Limbs:
+        return _limbs_of(self.vectors)
 
     def bases(self) -> Iterator[fmpz_mat]:
         """Each subspace's basis over R, in rows."""

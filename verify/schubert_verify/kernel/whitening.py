@@ -6,7 +6,7 @@ The frame W takes a vector x to Wx, and its candidate (W*W)⁻¹ to I. Whitened 
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from flint import arb, arb_mat, ctx
@@ -14,7 +14,6 @@ from flint import arb, arb_mat, ctx
 from schubert_verify.kernel import limbs, limits
 from schubert_verify.kernel.arithmetic import (
     approx,
-    approx_inverse_root,
     common_weight,
     dots,
     joined,
@@ -26,6 +25,7 @@ from schubert_verify.kernel.arrays import Balls, Floats, Integers, Numbers
 from schubert_verify.kernel.balls import enclose, until_sharp
 from schubert_verify.kernel.integers import exact, exact_identity, from_flint, height, realify
 from schubert_verify.kernel.limbs import Limbs
+from schubert_verify.kernel.orthonormal import orthonormal_limbs
 from schubert_verify.kernel.ranks import require_independent
 from schubert_verify.kernel.subspaces import Block, Subspaces
 
@@ -34,7 +34,6 @@ Keep = Literal["nothing", "floats", "balls"]
 _CHUNK_ENTRIES = 2**15  # so that one step's arrays stay in the cache
 _CHUNK_VECTORS = 512  # but at least this many, so that the products outweigh their m × m sum
 _LIMBS_FROM = 1500  # entries of a block. Below it, numpy's overhead outweighs the gain.
-_LIMBS_UP_TO_RANK = 55  # beyond it, Gram–Schmidt takes twice as long on limbs as on balls
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,36 +56,25 @@ class Whitened:
 def gram_schmidt(bases: Numbers) -> Iterator[tuple[Numbers, Numbers]]:
     """For each j in turn, the unit vectors (m, 1, n) and the squares of the lengths that they had.
 
-    The array (m, r, n) may be overwritten. On limbs the vectors are only nearly orthonormal.
+    They overwrite the array (m, r, n) of floats or balls.
     """
     while True:
         vector, bases = bases[:, :1], bases[:, 1:]
         square = real(dots(vector, vector))
-        vector *= approx_inverse_root(square)
+        vector *= 1 / np.sqrt(square)
         yield vector, square
         if not bases.shape[1]:
             return
-        along = dots(vector, bases)
-        bases -= vector * (along.mid() if isinstance(along, Limbs) else along)
+        bases -= vector * dots(vector, bases)
 
 
 def orthonormalise(bases: Numbers) -> Numbers:
     """Orthonormal bases of the same spans, for an array (m, r, n) that it may overwrite."""
-    vectors = [vector for vector, _ in gram_schmidt(bases)]
-    if type(bases) is not Limbs:
-        return bases  # the vectors were views of it
-    bases = joined(vectors, axis=1)
-    return bases.widened(_defect(bases))
-
-
-def _defect(bases: Limbs) -> Any:
-    """A bound on ‖Q*Q − I‖. Any coefficients keep the span, so only the result is checked."""
-    r, total = bases.shape[1], arb(0)
-    for j in range(r):
-        row = Limbs.of_floats([np.eye(1, r - j)[..., None]], 0).mid()
-        off = dots(bases[:, j : j + 1], bases[:, j:]) - row
-        total += 2 * arb(r - j).sqrt() * (off.bound + off.radius)
-    return total
+    if isinstance(bases, Limbs):
+        return orthonormal_limbs(bases)
+    for _ in gram_schmidt(bases):
+        pass
+    return bases
 
 
 def whiten(subspaces: Subspaces, frame: Integers, bits: int, keep: Keep = "nothing") -> Whitened:
@@ -116,9 +104,7 @@ def whiten(subspaces: Subspaces, frame: Integers, bits: int, keep: Keep = "nothi
 
 
 def _whiten_block(block: Block, frame: Integers, bits: int, keep: Keep) -> tuple[Balls, Numbers]:
-    m, frame_bits = len(frame), height(frame)
-    loss_per_vector = 3 if 2 * block.r > m else 2  # bits; bases that fill the space are more skew
-    usual_loss = 8 + loss_per_vector * block.r + 2 * m.bit_length()
+    frame_bits = height(frame)
     common = common_weight(block.weights)
     ranks_checked = False
 
@@ -141,7 +127,17 @@ def _whiten_block(block: Block, frame: Integers, bits: int, keep: Keep) -> tuple
                 kept.append(approx(bases) if keep == "floats" else bases)
         return unpacked(total) * (common or 1), joined(kept, axis=2) if kept else None
 
-    return until_sharp(attempt, bits + usual_loss + 16)
+    return until_sharp(attempt, _first_precision(block, max(block.bits, frame_bits), bits))
+
+
+def _first_precision(block: Block, entry_bits: int, bits: int) -> int:
+    """One that usually gives so many bits. Bases that nearly fill the space are more skew."""
+    r, m = block.r, int(block.vectors.shape[2])
+    bits += 24 + 2 * m.bit_length()
+    in_limbs = bits + (6 if 2 * r > m else 3) * (r - 1).bit_length()
+    if _limbs_pay(block, max(in_limbs, entry_bits)):
+        return in_limbs
+    return bits + (3 if 2 * r > m else 2) * r  # Gram–Schmidt loses some with each vector
 
 
 def _images(block: Block, frame: Integers, frame_bits: int) -> Iterator[tuple[Numbers, Integers]]:
@@ -151,12 +147,12 @@ def _images(block: Block, frame: Integers, frame_bits: int) -> Iterator[tuple[Nu
     rows = max(_CHUNK_ENTRIES // (r * width), -(-_CHUNK_VECTORS // r))
     chunks = [slice(start, start + rows) for start in range(0, n, rows)]
     if _limbs_pay(block, max(ctx.prec, block.bits, frame_bits)):
-        # A product of two digits is 400 times as fast in BLAS as one of FLINT's, and 10 in numpy.
-        per_entry = (ctx.prec // limbs.WIDTH) ** 2 * parts * (m + 40 * r) // 400
+        # A product of two digits is 400 times as fast in BLAS as one of FLINT's.
+        per_entry = (ctx.prec // limbs.WIDTH) ** 2 * parts * (m + 16 * r + 24) // 400
         limits.afford_work("the gradient", block.vectors.size * per_entry, 0, 0)
         change = Limbs.of_integers(frame)
         for chunk in chunks:
-            vectors = Limbs.of_integers(block.vectors[chunk].transpose(2, 1, 0, 3), 0)
+            vectors = block.in_limbs(chunk)
             # All the bits: after cancellation, the last ones may be the first of the result.
             images = change.times(vectors.reshape(m, -1), image_bits + 4 * limbs.WIDTH)
             yield images.reshape(m, r, -1), block.weights[chunk]
@@ -174,5 +170,4 @@ def _images(block: Block, frame: Integers, frame_bits: int) -> Iterator[tuple[Nu
 def _limbs_pay(block: Block, bits: int) -> bool:
     """Their cost grows with the square of the precision, and FLINT's hardly at all."""
     m = block.vectors.shape[2]
-    is_suited = block.vectors.size >= _LIMBS_FROM and block.r <= _LIMBS_UP_TO_RANK
-    return is_suited and bits <= min(400 + 8 * m, limbs.MOST_BITS - 100)
+    return block.vectors.size >= _LIMBS_FROM and bits <= min(400 + 8 * m, limbs.MOST_BITS - 100)

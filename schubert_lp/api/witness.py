@@ -13,6 +13,7 @@ from schubert_lp.api.results import Estimate
 from schubert_lp.core.matrix import ExactMatrix
 from schubert_lp.estimators.words import SHOWN, exactly
 from schubert_lp.output import Readable
+from schubert_lp.solve.obstruct.counted import CountedMaps
 from schubert_lp.solve.obstruct.flat import FlatMaps
 
 Rows = tuple[tuple[Any, ...], ...]
@@ -95,14 +96,15 @@ class Many(Readable):
     dimension: int
     estimate: Estimate
     parts: tuple[Subspace, ...]
-    flat: FlatMaps = field(compare=False)
+    flat: FlatMaps | CountedMaps = field(compare=False)
 
     @cached_property
     def family(self) -> tuple[ExactMatrix, ...]:
         """Matrices whose positive definite real combinations are the estimates, up to scale.
 
-        They are the estimate Σ, and EΣ + ΣE* for each of the certificate's maps E. Whitened by Σ,
+        They are the estimate Σ, and EΣ + ΣE* for each map E that moves it. Whitened by Σ,
         the estimates are the positive definite maps that keep the sample, so these span them.
+        Where the certificate only counts the maps, they are found now, which can end `Undecided`.
         """
         sigma = self.estimate.matrix
         return sigma, *((e @ sigma).self_adjoint_part() for e in self.flat.on_columns())

@@ -11,6 +11,8 @@ from schubert_lp.core.arithmetic import whole_multiple
 from schubert_lp.errors import Undecided
 from schubert_lp.solve.curvature import groups_that_prove, log2_usual_curvature
 from schubert_lp.solve.newton import DENSE_IN_BALLS, SoftSystem, soft_directions
+from schubert_lp.solve.obstruct.counted import CountedMaps
+from schubert_lp.solve.obstruct.flat import FlatMaps
 from schubert_lp.solve.refine import Candidate
 from schubert_lp.solve.solution import Many, Unique
 from schubert_verify.kernel import hessian, limits
@@ -53,6 +55,8 @@ def plan(solution: Unique | Many, candidate: Candidate) -> Plan:
     if found.groups and candidate.log2_curvature == found.log2_least:
         return Plan(int(found.log2_least), found.log2_least, found.groups)
     claimed = floor(candidate.log2_curvature) - _SLACK_BITS
+    if isinstance(solution, Many) and isinstance(solution.flat, CountedMaps):
+        return Plan(claimed - 1, claimed - 1)  # the checker needs twice the claim
     with precision(64):
         objective = stop.run.objective if stop.arithmetic.is_floats else stop.run.objective.approx()
     groups = groups_that_prove(objective, candidate.flat, 2.0**claimed)
@@ -93,8 +97,9 @@ def evidence(
             )
         bits += order - 2 * min(how.log2_curvature + 20, 0)  # what the Schur complements lose
     maps: dict[str, Any] = {"coordinates": [], "maps": []}
-    if isinstance(solution, Many):
-        flat = solution.flat
+    if isinstance(solution, Many) and isinstance(solution.flat, CountedMaps):
+        maps["maps"] = write_rows(solution.flat.sketches)
+    elif isinstance(solution, Many) and isinstance(flat := solution.flat, FlatMaps):
         maps = {"coordinates": write_rows(flat.change), "maps": write_rows(flat.maps)}
         least_precision = max(least_precision, flat.precision)
     return {

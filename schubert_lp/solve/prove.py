@@ -157,6 +157,6 @@ def _persistently(
 
 def _checked(solution: Unique | Many, claim: dict[str, Any], given: dict[str, Any]) -> Certificate:
     announce("checking the certificate")
-    dimension = len(solution.flat.maps) if isinstance(solution, Many) else 0
+    dimension = len(solution.flat.directions) if isinstance(solution, Many) else 0
     statement = solution.problem.statement() | claim | {"dimension": dimension}
     return checked("estimate", statement, given, version=2)

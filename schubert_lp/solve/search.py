@@ -1,7 +1,7 @@
 """The one search behind every answer: descend, and look for a proof wherever a run ends."""
 
 from schubert_lp.core.arithmetic import within_limits
-from schubert_lp.solve.curvature import curvature_at
+from schubert_lp.solve.curvature import Curvature, curvature_at
 from schubert_lp.solve.obstruct.algebra import Algebra
 from schubert_lp.solve.obstruct.flat import flat_maps
 from schubert_lp.solve.obstruct.inquiry import Inquiry
@@ -27,6 +27,8 @@ def solve(problem: Problem, near: Stop | None = None) -> Solution:
     if none := inquiry.by_counting():
         return none
     for number, stop in enumerate(runs(problem, near)):
+        if counted := inquiry.counted(stop):
+            return Many(problem, stop, Curvature(counted.log2_curvature), counted)
         if inquiry.algebra is None and (curvature := curvature_at(stop)):
             return Unique(problem, stop, curvature)
         if problem.penalty and problem.penalty.rule == "trace":

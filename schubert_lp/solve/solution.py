@@ -10,6 +10,7 @@ from schubert_lp.solve.runs import Stop
 from schubert_verify.kernel.arrays import Indices, Integers
 
 if TYPE_CHECKING:
+    from schubert_lp.solve.obstruct.counted import CountedMaps
     from schubert_lp.solve.obstruct.flat import FlatMaps
 
 
@@ -29,7 +30,7 @@ class Many:
     problem: Problem
     stop: Stop
     curvature: Curvature
-    flat: "FlatMaps"
+    flat: "FlatMaps | CountedMaps"
 
 
 @dataclass(frozen=True, eq=False)

@@ -54,6 +54,8 @@ WORDS = {
     "v2-distance-far": "up to scale, the given matrix is between 5.595 and 5.597 from it",
     "v2-unique-by-groups": f"8 subspaces of dimension 1 in R^2 has a unique estimate; {WITHIN}",
     "v2-unique-along-soft": f"4 subspaces of dimension 1 in R^2 has a unique estimate; {WITHIN}",
+    "v2-many-counted": "3 subspaces of dimension 2 in R^4 has many estimates, a set of real"
+    " dimension 2",
     "v2-unique-in-limbs": f"190 subspaces of dimension 2 in R^4 has a unique estimate; {WITHIN}",
 }
 

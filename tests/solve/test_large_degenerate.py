@@ -119,6 +119,10 @@ def test_few_subspaces_get_the_generic_verdict(rng, shape, field):
         ((4, 16, 6), "complex", 4 * 2 * 2 - 1),  # 2 copies each of 4 kinds of summand
         ((12, 12, 11), "complex", 11),
         ((4, 10, 5), "complex", 4),  # 5 different sets of four lines in a plane
+        ((4, 33, 15), "real", 3 * 4 // 2 - 1),  # 3 copies of one summand, with a long basis
+        ((4, 42, 20), "real", 2 * 3 // 2 - 1),
+        ((40, 40, 39), "real", 39),
+        ((4, 36, 18), "complex", 17),
     ],
 )
 def test_the_estimates_of_few_subspaces_have_the_dimension_of_their_summands(

@@ -19,6 +19,7 @@ from schubert_lp.solve.obstruct.refusal import seeming_to_have
 from schubert_lp.solve.obstruct.summands import Summands, fitted_maps
 from schubert_verify.kernel import endomorphisms, limits
 from schubert_verify.kernel.arrays import Integers
+from schubert_verify.kernel.counting import least_imbalance_bits
 from schubert_verify.kernel.integers import exact, exact_adjoint, exact_identity, height, realify
 from schubert_verify.kernel.modular import PRIME
 from schubert_verify.kernel.subspaces import Subspaces
@@ -74,7 +75,7 @@ def suspects(
 
     The gradient's norm is that at any candidate. A violation would keep it above 1/(m²·Σw).
     """
-    may_violate = log2_gradient_norm >= -4 - (subspaces.m**2 * subspaces.total_weight).bit_length()
+    may_violate = log2_gradient_norm >= -4 - least_imbalance_bits(subspaces)
     if algebra.is_known_to_split and not may_violate:
         return
     maps = np.concatenate([exact_identity(subspaces.m, subspaces.parts)[None], algebra.maps])

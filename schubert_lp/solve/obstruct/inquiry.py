@@ -9,6 +9,7 @@ import numpy as np
 from schubert_lp.progress import announce
 from schubert_lp.solve.obstruct.algebra import MANY_UNKNOWNS, Algebra, algebra_of, suspects
 from schubert_lp.solve.obstruct.bases import Bases
+from schubert_lp.solve.obstruct.counted import CountedMaps, counted_maps, counting_pays
 from schubert_lp.solve.obstruct.cuts import Cut, cuts
 from schubert_lp.solve.obstruct.equations import unknowns
 from schubert_lp.solve.obstruct.obstruction import (
@@ -78,8 +79,25 @@ class Inquiry:
             with seeming_to_have("no estimate, as it has too few subspaces for its dimension"):
                 if none := first_violation(problem, heavy_summands(self._bases)):
                     return none
-        if sample.r and problem.subspaces.total_weight == sample.n:  # no summand has more weight
+        are_alike = sample.r and problem.subspaces.total_weight == sample.n
+        if are_alike and not self._counting_pays:  # no summand has more weight than its share
             self._find_the_maps()
+        return None
+
+    @cached_property
+    def _counting_pays(self) -> bool:
+        sample = self.problem.sample
+        are_four_halves = sample.n == 4 and 2 * (sample.r or 0) == sample.m == self.problem.m
+        may_have_maps = self._are_few or (are_four_halves and not self.problem.penalty)
+        return may_have_maps and counting_pays(self.problem.subspaces)
+
+    def counted(self, stop: Stop) -> CountedMaps | None:
+        """The maps at a run's end, if their count suffices. If it does not, they are found."""
+        if not (self._counting_pays and stop.run.converged and stop.arithmetic.is_floats):
+            return None
+        if self._is_new("count") and (found := counted_maps(self.problem.subspaces, stop)):
+            return found
+        self._find_the_maps()
         return None
 
     def _by_all_rows(self) -> NoEstimate | None:

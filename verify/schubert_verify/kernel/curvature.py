@@ -7,7 +7,7 @@ from flint import ctx
 
 from schubert_verify.kernel import hessian, limits
 from schubert_verify.kernel.arithmetic import adjoint, is_complex, mid, product
-from schubert_verify.kernel.arrays import Ball, Balls, Directions
+from schubert_verify.kernel.arrays import Ball, Balls, Directions, Floats
 from schubert_verify.kernel.balls import positive_definite, real_parts
 from schubert_verify.kernel.definite import UNIT_ROUNDOFF, surely_positive
 from schubert_verify.kernel.whitening import WhitenedBlock
@@ -24,10 +24,16 @@ def rounding_bound(shapes: Sequence[tuple[int, ...]], order: int, k: int) -> flo
 
 def bounded_in_floats(blocks: Sequence[WhitenedBlock], left_out: Directions, least: float) -> bool:
     """Step C2: whether the matrix is surely at least `least`, which is at most 1."""
-    matrix = hessian.matrix(blocks, left_out)
+    return at_least_in_floats(hessian.matrix(blocks, left_out), blocks, len(left_out), least)
+
+
+def at_least_in_floats(
+    matrix: Floats, blocks: Sequence[WhitenedBlock], k: int, least: float
+) -> bool:
+    """The same for a matrix from `hessian` that leaves k directions out. It is overwritten."""
     matrix.flat[:: len(matrix) + 1] -= least
     shapes = [block.bases.shape[:0:-1] for block in blocks]
-    return surely_positive(matrix, rounding_bound(shapes, len(matrix), len(left_out)))
+    return surely_positive(matrix, rounding_bound(shapes, len(matrix), k))
 
 
 def bounded_in_balls(blocks: Sequence[WhitenedBlock], left_out: Directions, least: Ball) -> bool:

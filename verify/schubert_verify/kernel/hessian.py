@@ -20,7 +20,7 @@ from schubert_verify.kernel.arithmetic import (
     square_root,
     weighted_outer,
 )
-from schubert_verify.kernel.arrays import Directions, Indices, Numbers
+from schubert_verify.kernel.arrays import Directions, Floats, Indices, Numbers
 from schubert_verify.kernel.stops import afford
 from schubert_verify.kernel.whitening import WhitenedBlock
 
@@ -100,6 +100,22 @@ def matrix(blocks: Sequence[WhitenedBlock], left_out: Directions = ()) -> Number
     return result
 
 
+def skew_matrix(blocks: Sequence[WhitenedBlock], left_out: Directions = ()) -> Floats:
+    """The same formula on real skew matrices, in floats, by the entries above the diagonal."""
+    m = blocks[0].bases.shape[0]
+    place, (rows, columns), moments = layout(m, False)[2], np.triu_indices(m, 1), _moments(blocks)
+    result = np.empty((len(rows), len(rows)))
+    for start in range(0, len(rows), _ROWS_AT_ONCE):
+        some = slice(start, start + _ROWS_AT_ONCE)
+        direct, crossed = _real_terms(moments, place, rows[some], columns[some], rows, columns)
+        result[some] = -2 * (direct - crossed)
+    result.flat[:: len(rows) + 1] += 0.5
+    if len(left_out):
+        directions = np.asarray(left_out)[:, rows, columns] * np.sqrt(2)
+        result += directions.T @ directions
+    return result
+
+
 def _moments(blocks: Sequence[WhitenedBlock]) -> Numbers:
     """The means of the products of two entries of π − I/2, which is half the reflection R."""
     moments, total_weight = 0, 0
@@ -120,8 +136,17 @@ def _reshuffle(
     moments: Numbers, place: Indices, a: Indices, b: Indices, c: Indices, d: Indices
 ) -> Numbers:
     """Rows (a, b) of the map from v to −½·mean(RvR)."""
-    ac, ad, bc, bd = (place[x[:, None], y] for x in (a, b) for y in (c, d))
     if len(moments) < place.size:
-        return -2 * (moments[ac, bd] + moments[ad, bc])
+        direct, crossed = _real_terms(moments, place, a, b, c, d)
+        return -2 * (direct + crossed)
+    ac, ad, bc, bd = (place[x[:, None], y] for x in (a, b) for y in (c, d))
     ca, da, cb, db = (place[y, x[:, None]] for x in (a, b) for y in (c, d))
     return moments[da, bc] - moments[ac, bd] - moments[ca, db] - moments[ad, cb]
+
+
+def _real_terms(
+    moments: Numbers, place: Indices, a: Indices, b: Indices, c: Indices, d: Indices
+) -> tuple[Numbers, Numbers]:
+    """The means of R_ac·R_bd/4 and of R_ad·R_bc/4."""
+    of_a, of_b, flat = place[a] * len(moments), place[b], moments.reshape(-1)
+    return flat[of_a[:, c] + of_b[:, d]], flat[of_a[:, d] + of_b[:, c]]

@@ -7,7 +7,7 @@ import numpy as np
 from flint import arb, arb_mat, ctx, fmpq
 
 from schubert_verify.answer import Answer, proved
-from schubert_verify.kernel import curvature, endomorphisms, hessian, limits
+from schubert_verify.kernel import counting, curvature, endomorphisms, hessian, limits
 from schubert_verify.kernel.arithmetic import approx, congruent
 from schubert_verify.kernel.arrays import Ball, Balls, Integers
 from schubert_verify.kernel.balls import enclose, inverse, norm, positive_definite, precision
@@ -50,6 +50,12 @@ class _Evidence:
     stiffness: fmpq
     coordinates: Integers
     maps: Integers
+    dimension: int
+
+    @property
+    def is_counted(self) -> bool:
+        """Whether the maps are only the sketches of step K."""
+        return self.dimension > 0 and not len(self.coordinates)
 
 
 def check(statement: Any, evidence: Any) -> Answer:
@@ -103,6 +109,9 @@ def _read_evidence(evidence: Any, question: Question, k: int) -> _Evidence:
     )
     m, parts = question.subspaces.m, question.subspaces.parts
     afford(m - bool(question.student), limits.DIMENSION[FIELDS[parts - 1]], "m")
+    is_counted = k > 0 and change == []
+    sketched = counting.sure_maps(question.subspaces) - 1 if is_counted else k
+    require(k <= sketched if parts == 1 else k == sketched, "a count does not give that dimension")
     given = _Evidence(
         frame=read_rows(items(frame, "frame", m), "frame", m, parts),
         precision=count(bits, "precision", 64),
@@ -112,8 +121,11 @@ def _read_evidence(evidence: Any, question: Question, k: int) -> _Evidence:
         groups=count(groups, "groups"),
         soft=read_rows(soft, "soft", m, m, parts),
         stiffness=rational(stiffness, "stiffness"),
-        coordinates=read_rows(items(change, "coordinates", m if k else 0), "coordinates", m, parts),
-        maps=read_rows(items(maps, "maps", k), "maps", m, m, parts),
+        coordinates=read_rows(
+            items(change, "coordinates", m if k and not is_counted else 0), "coordinates", m, parts
+        ),
+        maps=read_rows(items(maps, "maps", sketched), "maps", m, m, parts),
+        dimension=k,
     )
     require(0 < given.curvature <= 1, "curvature must be above 0 and at most 1")
     if len(given.soft):
@@ -129,7 +141,10 @@ def _read_evidence(evidence: Any, question: Question, k: int) -> _Evidence:
         require(is_upper_triangular(given.frame), "the frame of a t fit must be upper triangular")
         require(not k or question.student.location is None, "a known location takes no maps")
     afford(max(given.precision, given.accuracy), limits.PRECISION, "precision")
-    matrices = k + len(given.soft)
+    if is_counted:
+        require(not given.groups, "counted maps take no groups")
+        require(height(given.maps) <= counting.MOST_BITS, "a sketch of a map is too long")
+    matrices = 0 if is_counted else k + len(given.soft)
     limits.afford_ball_products("the frame", 8 + 2 * matrices, m * parts, given.precision)
     longest = max(given.precision, height(given.maps), height(given.soft))
     limits.afford_memory("the maps", 4 * max(matrices, 1) * m * m * parts, longest)
@@ -151,10 +166,11 @@ def _read_matrix(question: Question, sigma: Any, location: Any) -> Balls:
 
 
 def _distance_to_an_estimate(question: Question, given: _Evidence) -> Ball:
-    """Steps M, G, C and E: a bound on the distance from the frame's candidate."""
+    """Steps M or K, G, C and E: a bound on the distance from the frame's candidate."""
     subspaces, penalty, least = question.subspaces, question.penalty, given.curvature
     m = subspaces.m
-    left_out = _flat_directions(subspaces, given) if len(given.maps) else _soft_directions(given)
+    has_exact_maps = len(given.coordinates) > 0
+    left_out = _flat_directions(subspaces, given) if has_exact_maps else _soft_directions(given)
     keep = "nothing" if penalty else _bases_needed(subspaces, given)
     seen = whiten(subspaces, given.frame, given.accuracy, keep)
     total = seen.mean_projector
@@ -170,7 +186,9 @@ def _distance_to_an_estimate(question: Question, given: _Evidence) -> Ball:
         require(penalty_curvature(*term) >= least, "shrinkage is not proved to give the curvature")
     gradient_norm = norm(total - np.eye(m, dtype=object) * (total.trace().real / m))
     require(6 * gradient_norm < least, "the gradient is too large for the curvature")  # G
-    if not penalty:
+    if given.is_counted:
+        _require_the_count(subspaces, seen.blocks, gradient_norm, given)
+    elif not penalty:
         bounded = _hessian_is_bounded(subspaces, seen.blocks, left_out, given)
         require(bounded, "the Hessian is not proved to reach the curvature")
     k = arb(8).sqrt()
@@ -188,6 +206,17 @@ def _flat_directions(subspaces: Subspaces, given: _Evidence) -> Balls:
     require(not endomorphisms.traces(maps).any(), "a map's trace is not 0")  # M2
     require(not endomorphisms.imbalances(subspaces, change, maps).any(), "a map is not balanced")
     return endomorphisms.flat_directions(endomorphisms.whitened(given.frame, change, maps))
+
+
+def _require_the_count(
+    subspaces: Subspaces, blocks: tuple[WhitenedBlock, ...], gradient_norm: Ball, given: _Evidence
+) -> None:
+    """Steps K2 and K3, which stand in for M and C."""
+    is_balanced = gradient_norm < arb((1, -counting.least_imbalance_bits(subspaces)))
+    require(is_balanced, "the gradient is too large to show that the maps are balanced")
+    twice = float(2 * given.curvature)
+    bounded = twice <= 1 and counting.is_flat_only_along(blocks, given.maps, given.dimension, twice)
+    require(bounded, "the Hessian is not proved to reach twice the curvature")
 
 
 def _soft_directions(given: _Evidence) -> Balls:
@@ -211,7 +240,7 @@ def _bases_needed(subspaces: Subspaces, given: _Evidence) -> Keep:
     order = hessian.unknowns(subspaces.m, subspaces.parts)
     shapes = [block.vectors.shape for block in subspaces.blocks]
     rounding = curvature.rounding_bound(shapes, order, len(given.maps))
-    in_floats = has_soft or float(given.curvature) > 4 * rounding
+    in_floats = has_soft or given.is_counted or float(given.curvature) > 4 * rounding
     hessian.afford_matrix(subspaces.n, subspaces.entries, order, subspaces.parts, in_floats)
     return "floats" if in_floats and not has_soft else "balls"
 

@@ -1,0 +1,108 @@
+"""Many estimates of too few subspaces, shown by the number of their maps and not by the maps.
+
+The checker needs only a rough picture of the directions in which the Hessian vanishes. If there
+are just as many as a count of equations forces, they belong to exact maps.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import log2
+
+import numpy as np
+
+from schubert_lp.core.arithmetic import within_limits
+from schubert_lp.core.matrix import ExactMatrix
+from schubert_lp.core.whole import real_parts
+from schubert_lp.errors import Undecided
+from schubert_lp.progress import announce
+from schubert_lp.solve.newton import from_coordinates
+from schubert_lp.solve.obstruct.algebra import algebra_of
+from schubert_lp.solve.obstruct.bases import Bases
+from schubert_lp.solve.obstruct.flat import flat_maps
+from schubert_lp.solve.runs import Stop
+from schubert_verify.kernel import hessian, limits
+from schubert_verify.kernel.arrays import Floats, Integers
+from schubert_verify.kernel.counting import least_imbalance_bits, sure_maps
+from schubert_verify.kernel.curvature import rounding_bound
+from schubert_verify.kernel.subspaces import Subspaces
+
+_COUNTED_FROM = 13  # the m below which the exact maps are as quick, and say more
+_SKETCH_BITS = 12
+_CLEAR_BITS = 7  # between the checker's rounding and the least eigenvalue that is not 0
+_ZERO_BITS = 10  # an eigenvalue this little above the gradient is taken for 0
+_SPARE_VECTORS = 6  # beyond the kernel, which show the next eigenvalue
+_ITERATIONS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class CountedMaps:
+    """The `directions` in which the estimate can move, and the checker's `sketches` of all the
+    maps. The rest serves to find the exact maps, should anyone ask for them."""
+
+    directions: list[Floats]
+    sketches: Integers
+    log2_curvature: float
+    subspaces: Subspaces
+    frame: Integers
+    log2_condition: float
+
+    def on_columns(self) -> Iterator[ExactMatrix]:
+        """As `FlatMaps.on_columns`. It takes the time that counting has saved."""
+        with within_limits():
+            if (algebra := algebra_of(Bases.of(self.subspaces), are_few=True)) is None:
+                raise Undecided("the maps that keep the sample were not found")
+            return flat_maps(algebra, self.frame, self.log2_condition).on_columns()
+
+
+def counting_pays(subspaces: Subspaces) -> bool:
+    """Whether a count forces maps, and is within the limits. Those of lines are always short."""
+    m, parts, count = subspaces.m, subspaces.parts, sure_maps(subspaces)
+    fits = hessian.unknowns(m, parts) <= limits.UNKNOWNS and count * m * m * parts <= limits.ENTRIES
+    return fits and count > 1 and m >= _COUNTED_FROM and subspaces.ranks.max() > 1
+
+
+def counted_maps(subspaces: Subspaces, stop: Stop) -> CountedMaps | None:
+    """At the end of a run in floats. None if there are more maps, or floats cannot tell."""
+    if stop.log2_uncertainty + 4 > -least_imbalance_bits(subspaces):
+        return None
+    announce("counting the directions in which the estimate can move")
+    blocks, m, parts = stop.run.objective.blocks, subspaces.m, subspaces.parts
+    count, zero = sure_maps(subspaces) - 1, 2.0 ** (stop.log2_uncertainty + _ZERO_BITS)
+    flat, least = _kernel(hessian.matrix(blocks), count, zero)
+    directions = np.moveaxis(from_coordinates(flat, m, parts), -1, 0)
+    turns = directions[:0]
+    if parts == 1:
+        skew, least_on_skew = _kernel(hessian.skew_matrix(blocks), count - len(directions), zero)
+        turns, least = np.zeros((skew.shape[1], m, m)), min(least, least_on_skew)
+        turns[:, *np.triu_indices(m, 1)] = skew.T
+    shapes = [block.bases.shape[:0:-1] for block in blocks]
+    rounding = rounding_bound(shapes, hessian.unknowns(m, parts), max(len(directions), len(turns)))
+    is_clear = least > max(rounding, zero) * 2**_CLEAR_BITS
+    if not (is_clear and len(directions) and len(directions) + len(turns) == count):
+        return None
+    sketches = real_parts(np.concatenate([directions, turns])) * 2 ** (_SKETCH_BITS + log2(m))
+    whole = np.rint(sketches).astype(np.int64).astype(object)
+    return CountedMaps(
+        list(directions), whole, log2(least), subspaces, stop.frame, stop.log2_condition
+    )
+
+
+def _kernel(matrix: Floats, most: int, zero: float) -> tuple[Floats, float]:
+    """Orthonormal columns for the eigenvalues under `zero`, if there are at most so many; and
+    about the next eigenvalue, or else 0. By inverse iteration, which overwrites the matrix."""
+    from scipy.linalg import LinAlgError, cho_factor, cho_solve, qr
+
+    order = len(matrix)
+    matrix.flat[:: order + 1] += zero
+    try:
+        factor = cho_factor(matrix.T, overwrite_a=True, check_finite=False)
+    except LinAlgError:
+        return np.empty((order, 0)), 0.0
+    basis = np.random.default_rng(0).standard_normal((order, min(order, most + _SPARE_VECTORS)))
+    for _ in range(_ITERATIONS):
+        basis = qr(cho_solve(factor, basis, check_finite=False), mode="economic")[0]
+    inverses, axes = np.linalg.eigh(basis.T @ cho_solve(factor, basis, check_finite=False))
+    is_zero = inverses * zero > 1 / 2
+    if is_zero.all() or is_zero.sum() > most:
+        return np.empty((order, 0)), 0.0
+    return basis @ axes[:, is_zero], 1 / max(inverses[~is_zero][-1], 1)

@@ -38,6 +38,18 @@ def test_a_wrong_guess_at_the_echelon_form_is_not_believed(monkeypatch, spoil):
     assert (echelon == expected * echelon[0, 0]).all()
 
 
+def test_fractions_with_one_denominator_take_fewer_primes_than_one_fraction():
+    """One fraction of two numbers of 6,000 bits would take 200 primes."""
+    tops, bottom, primes = [[3**3780, 5**2580], [11**1730, 1]], 7**2137, []
+
+    def images(prime):
+        primes.append(prime)
+        return [modular.modular(fmpz_mat(tops), prime) * pow(bottom, -1, prime)]
+
+    assert modular.lifted(images, 0, "it")[0].tolist() == tops
+    assert len(primes) < 170
+
+
 def test_a_rank_that_the_prime_hides_is_found():
     matrix, _ = short_span_in_long_rows()
     matrix[23, 29] += modular.PRIME

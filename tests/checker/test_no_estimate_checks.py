@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from flint import fmpz_mat
 
-from checker.forge import diagonal, has_none, only_failure
+from checker.forge import as_version_2, diagonal, has_none, only_failure, whole
 from schubert_verify import check
 from schubert_verify.kernel.intersections import annihilator
 from schubert_verify.kinds.question import TRUSTED_BY_ALL
@@ -87,6 +87,37 @@ def test_one_check_alone_stops_a_forgery(name, monkeypatch):
     ],
 )
 def test_an_empty_or_dependent_witness_proves_nothing(certificate, reason):
+    assert reason in check(certificate).reason
+
+
+def by_normals(rows, normals, field="real", **sample):
+    certificate = as_version_2(has_none(rows, [], field=field, **sample))
+    certificate["evidence"]["functionals"] = whole(normals, field)
+    return certificate
+
+
+CROWDED = [[1, 1j, 0], [0, 0, 1], [1, 1j, 1], [1, 0, 0]]  # three are orthogonal to (i, 1, 0)
+
+
+def test_a_subspace_may_be_given_by_its_normals():
+    assert check(by_normals(SPLIT, [[0, 3]], weights=[2, 1]))
+    assert check(by_normals(CROWDED, [[1j, 1, 0]], "complex"))
+
+
+@pytest.mark.parametrize(
+    ("certificate", "reason"),
+    [
+        (by_normals(SPLIT, FIRST, weights=[2, 1]), "satisfies (6)"),
+        (by_normals(CROWDED, [[-1j, 1, 0]], "complex"), "satisfies (6)"),
+        (by_normals(SPLIT, [[0, 1]]), "needs terms"),
+        (by_normals(SPLIT, [[0, 0]]), "dependent"),
+        (by_normals(SPLIT, diagonal(1, 1)), "proper and not zero"),
+        (by_normals(diagonal(1, 1, 1), [[0, 0, 1], [0, 0, 2]]), "dependent"),
+        (by_normals(diagonal(1, 1, 1), [[0, 0, 1], [0, 0, 1j]], "complex"), "dependent"),
+        (by_normals([*SPLIT, [0, 0]], [[0, 1]]), "row 3 is singular"),
+    ],
+)
+def test_wrong_or_dependent_normals_prove_nothing(certificate, reason):
     assert reason in check(certificate).reason
 
 

@@ -7,6 +7,7 @@ import schubert_lp as sl
 from planted import disguised, flagged, generic, nudged, whole
 from schubert_lp.solve.obstruct import algebra
 from schubert_verify import check
+from schubert_verify.kernel.intersections import intersections
 
 FIELDS = "real", "complex"
 M = 64
@@ -108,6 +109,17 @@ def test_as_many_rows_as_columns_leave_each_scale_free(rng):
 def test_few_subspaces_get_the_generic_verdict(rng, shape, field):
     n, m, r = shape
     assert found(gaussian(rng, shape, field))[0] == sl.generic_verdict(m, r, n, field)
+
+
+@pytest.mark.parametrize("field", FIELDS)
+def test_a_witness_that_the_certificate_gives_by_normals_still_has_its_basis(rng, field):
+    sample = whole(rng, (4, 17, 10), field, most=9)
+    result = sl.classify(sample)
+    assert result.certificate["evidence"]["subspace"] == []
+    basis = np.array(result.witness.basis, object).reshape(result.witness.dimension, 17, -1)
+    assert intersections(sl.as_sample(sample).subspaces, basis).tolist() == list(
+        result.witness.intersections
+    )
 
 
 @pytest.mark.parametrize(

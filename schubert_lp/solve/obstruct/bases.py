@@ -11,7 +11,6 @@ import numpy as np
 from flint import fmpz_mat
 
 from schubert_lp.solve.obstruct.linear import independent_rows, kernel
-from schubert_lp.solve.obstruct.residues import solutions, stacked
 from schubert_verify.kernel.arrays import Integers
 from schubert_verify.kernel.integers import exact, realify
 from schubert_verify.kernel.modular import Residues, modular
@@ -56,15 +55,11 @@ class Bases:
         return max(self.lengths) == self.parts
 
     def modulo(self, prime: int) -> Residues:
-        """The rows, each up to a factor. Complements are long, so they are found afresh."""
-        pieces = [modular(piece, prime) for piece in self._short_pieces]
-        return stacked(list(map(solutions, pieces))) if self.are_complements else pieces[0]
+        return modular(self._exact, prime)
 
     @cached_property
-    def _short_pieces(self) -> list[fmpz_mat]:
-        if self.are_complements:
-            return [basis for block in self.sample.blocks for basis in block.bases()]
-        return [exact(self.rows)]
+    def _exact(self) -> fmpz_mat:
+        return exact(self.rows)
 
     @cached_property
     def span(self) -> Integers:

@@ -1,6 +1,7 @@
 """From a suspect subspace V to the proof that there is no estimate."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from math import lcm
 
@@ -21,10 +22,23 @@ from schubert_lp.solve.solution import NoEstimate
 from schubert_verify.kernel import limits
 from schubert_verify.kernel.arrays import Indices, Integers
 from schubert_verify.kernel.integers import height, realify, write_rows
-from schubert_verify.kernel.intersections import at_least, excess, intersections
+from schubert_verify.kernel.intersections import (
+    at_least,
+    excess,
+    intersections,
+    intersections_by_normals,
+)
 from schubert_verify.kernel.subspaces import Subspaces
 
 Term = tuple[int, Integers, Integers]  # a row, a vector of it in its real basis, and a functional
+
+
+@dataclass(frozen=True, eq=False)
+class Suspect:
+    """A subspace, by `vectors` (k, m, parts) that span it or else its orthogonal complement."""
+
+    vectors: Integers
+    are_normals: bool
 
 
 def too_few_vectors(problem: Problem, rows: Indices) -> NoEstimate | None:
@@ -49,13 +63,21 @@ def first_obstruction(problem: Problem, guesses: Iterable[Integers]) -> NoEstima
     return next(filter(None, (_obstruction(problem, rows) for rows in guesses)), None)
 
 
-def first_violation(problem: Problem, bases: Iterable[Integers]) -> NoEstimate | None:
-    """The same for a V that violates (6), in the basis given: its echelon form may be longer."""
-    for rows in bases:
-        subspace = complex_form(rows, problem.parts)
-        dimensions = intersections(problem.subspaces, subspace)
-        if excess(problem.subspaces, len(subspace), dimensions, problem.penalty) > 0:
-            return _proved(problem, subspace, dimensions)
+def first_violation(problem: Problem, suspects: Iterable[Suspect]) -> NoEstimate | None:
+    """The same for a V that violates (6), by the vectors given: its echelon form may be longer."""
+    subspaces = problem.subspaces
+    for suspect in suspects:
+        vectors, s = suspect.vectors, len(suspect.vectors)
+        if suspect.are_normals:
+            s, dimensions = problem.m - s, intersections_by_normals(subspaces, vectors)
+        else:
+            dimensions = intersections(subspaces, vectors)
+        if excess(subspaces, s, dimensions, problem.penalty) <= 0:
+            continue
+        if not suspect.are_normals:
+            return _proved(problem, vectors, dimensions)
+        basis = kernel(realify(vectors), slice(None, None, problem.parts))
+        return _proved(problem, basis.reshape(s, problem.m, -1), dimensions, normals=vectors)
     return None
 
 
@@ -84,14 +106,16 @@ def _proved(
     dimensions: Indices,
     *,
     spanning: Iterable[int] = (),
+    normals: Integers | None = None,
     terms: Iterable[Term] = (),
 ) -> NoEstimate:
+    functionals = np.array([phi for _, _, phi in terms]) if normals is None else normals
     evidence = {
         "spanning": list(spanning),
-        "subspace": [] if spanning else write_rows(subspace),
+        "subspace": [] if spanning or normals is not None else write_rows(subspace),
         "rows": [int(row) for row, _, _ in terms],
         "vectors": [write_rows(vector[None])[0] for _, vector, _ in terms],
-        "functionals": write_rows(np.array([functional for _, _, functional in terms])),
+        "functionals": write_rows(functionals),
     }
     certificate = checked("no-estimate", problem.statement(), evidence, version=2)
     return NoEstimate(problem, subspace, dimensions, certificate)

@@ -14,11 +14,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from flint import nmod_mat
-
 from schubert_lp.progress import announce
 from schubert_lp.solve.obstruct.bases import Bases
-from schubert_lp.solve.obstruct.linear import kernel, python_integers
+from schubert_lp.solve.obstruct.linear import python_integers
+from schubert_lp.solve.obstruct.obstruction import Suspect
 from schubert_lp.solve.obstruct.residues import (
     first_independent,
     ranges,
@@ -26,9 +25,7 @@ from schubert_lp.solve.obstruct.residues import (
     stacked,
 )
 from schubert_lp.solve.obstruct.summands import Summands
-from schubert_verify.kernel.arrays import Integers
-from schubert_verify.kernel.integers import realify
-from schubert_verify.kernel.modular import PATIENCE, PRIME, Residues, lifted, rows_of
+from schubert_verify.kernel.modular import PATIENCE, PRIME, Residues, lifted, rows_of, selector
 
 _CALLS = 100_000  # Python's share of the work for one subspace in one reflection, in products
 _FIRST_STEPS = 3  # which may grow the space: three subspaces never need more
@@ -36,10 +33,17 @@ _FIRST_STEPS = 3  # which may grow the space: three subspaces never need more
 
 @dataclass(frozen=True, eq=False)
 class _Step:
-    """The `terms` take a relation to each u_i, and the relations in `reflected[i]` have u_i = 0."""
+    """`amounts[i]` takes a relation to the coordinates of u_i in the basis `subspaces[i]`. The
+    relations in `reflected[i]` have u_i = 0."""
 
-    terms: list[Residues]
+    amounts: list[Residues]
+    subspaces: list[Residues]
     reflected: list[Residues]
+
+    def terms(self, relations: Residues) -> Residues:
+        """The u_1 of some relations, then their u_2, and so on."""
+        pairs = zip(self.amounts, self.subspaces, strict=True)
+        return stacked([relations * amounts * basis for amounts, basis in pairs])
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +72,17 @@ class _Chain:
     @property
     def work(self) -> int:
         """About the products of words that it takes to make the chain and walk back along it."""
-        return sum(len(s.terms) * (_CALLS + 4 * s.terms[0].ncols() ** 3) for s in self.steps)
+        return sum(len(s.amounts) * (_CALLS + 2 * s.subspaces[0].ncols() ** 3) for s in self.steps)
 
     def expected_bits(self, bases: Bases) -> float:
         """About the length of a summand's basis, for a generic sample."""
-        degree = bases.width + sum(s.terms[0].nrows() + s.terms[0].ncols() for s in self.steps)
-        return degree * bases.bits
+        spaces = sum(s.amounts[0].nrows() + s.subspaces[0].ncols() for s in self.steps)
+        return (bases.width + spaces) * bases.bits
 
 
 def _chain(bases: Bases, prime: int) -> _Chain:
     rows, lengths = bases.modulo(prime), bases.lengths
+    subspaces = [rows_of(rows, place) for place in ranges(lengths)]
     steps: list[_Step] = []
     drop: _Drop | None = None
     while rows.nrows():
@@ -85,7 +90,6 @@ def _chain(bases: Bases, prime: int) -> _Chain:
         width, count, places = rows.ncols(), relations.ncols(), ranges(lengths)
         if drop is None and rows.nrows() - count < width:  # they do not span
             drop = _Drop(len(steps))
-        subspaces = [rows_of(rows, place) for place in places]
         if not count:
             return _Chain(steps, [basis for basis in subspaces if basis.nrows()], drop)
         if count > 2 * bases.width or (count >= width and len(steps) >= _FIRST_STEPS):
@@ -96,14 +100,17 @@ def _chain(bases: Bases, prime: int) -> _Chain:
             if drop is None and u.nrows() > count - len(place):
                 others = [j for j in range(rows.nrows()) if j not in place]
                 drop = _Drop(len(steps), rows_of(rows, others))
-        terms = [a.transpose() * x for a, x in zip(amounts, subspaces, strict=True)]
-        steps.append(_Step(terms, reflected))
-        rows, lengths = stacked(reflected), [u.nrows() for u in reflected]
-    return _Chain(steps, [nmod_mat(rows.ncols(), rows.ncols(), prime) ** 0], drop)
+        steps.append(_Step([a.transpose() for a in amounts], subspaces, reflected))
+        rows, subspaces, lengths = stacked(reflected), reflected, [u.nrows() for u in reflected]
+    return _Chain(steps, [_identity(rows.ncols(), prime)], drop)
 
 
-def heavy_summands(bases: Bases) -> Iterator[Integers]:
-    """Real rows for summands of the sample that should hold more than their share.
+def _identity(order: int, prime: int) -> Residues:
+    return selector(range(order), order, prime)
+
+
+def heavy_summands(bases: Bases) -> Iterator[Suspect]:
+    """Summands of the sample that should hold more than their share.
 
     Such a summand lasts to the end. Among complements, it is the orthogonal complement of one that
     does, or it answers to one that drops out first; the latter has the shorter basis.
@@ -124,8 +131,8 @@ def heavy_summands(bases: Bases) -> Iterator[Integers]:
     for kind in range(1 if by_the_drop else len(first.last)):
         found = lifted(partial(images, kind), work, what, first.expected_bits(bases), PATIENCE / 4)
         if found is not None:
-            rows = realify(python_integers(found[0]).reshape(len(found[0]), -1, parts))
-            yield kernel(rows) if bases.are_complements and not by_the_drop else rows
+            vectors = python_integers(found[0]).reshape(len(found[0]), -1, parts)
+            yield Suspect(vectors, are_normals=bases.are_complements and not by_the_drop)
 
 
 def _one_copy(chain: _Chain, vectors: Residues, parts: int) -> Residues:
@@ -146,7 +153,7 @@ def _functionals(chain: _Chain, drop: _Drop, parts: int) -> Residues:
         places = ranges([a.nrows() for a in allowed])
         pairs = zip(allowed, places, strict=True)
         values = stacked([(a * functionals).transpose() * rows_of(sums, at) for a, at in pairs])
-        terms = stacked(step.terms)
+        terms = step.terms(_identity(step.amounts[0].nrows(), functionals.modulus()))
         chosen = first_independent(terms)
         functionals = rows_of(terms, chosen).solve(rows_of(values, chosen)).transpose()
     return rows_of(_normalised(functionals, parts), range(0, functionals.nrows(), parts))
@@ -171,7 +178,7 @@ def _pulled_back(chain: _Chain, basis: Residues, parts: int) -> Residues:
     """A basis of one kind of summand in the first sample, chosen alike in every copy."""
     stride = basis.nrows()
     for step in reversed(chain.steps):
-        images = stacked([basis * term for term in step.terms])
+        images = step.terms(basis)
         of_one_copy = [row for row in range(images.nrows()) if row % stride < parts]
         starts = [of_one_copy[j] for j in first_independent(rows_of(images, of_one_copy))[::parts]]
         basis = rows_of(images, [start + j for start in starts for j in range(stride)])

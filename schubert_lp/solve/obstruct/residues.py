@@ -4,7 +4,7 @@ from itertools import accumulate, chain, pairwise
 
 from flint import nmod_mat
 
-from schubert_verify.kernel.modular import Residues, pivots_of, rows_of
+from schubert_verify.kernel.modular import Residues, pivots_of, rows_of, selector
 
 
 def ranges(lengths: list[int]) -> list[range]:
@@ -18,9 +18,9 @@ def stacked(pieces: list[Residues]) -> Residues:
     total, width, prime = places[-1].stop, pieces[0].ncols(), pieces[0].modulus()
     if total * width * len(pieces) > 2**21 or len(pieces) > 8:  # then a copy beats the products
         return nmod_mat(total, width, [*chain.from_iterable(a.entries() for a in pieces)], prime)
-    everywhere, found = nmod_mat(total, total, prime) ** 0, nmod_mat(total, width, prime)
+    found = nmod_mat(total, width, prime)
     for place, piece in zip(places, pieces, strict=True):
-        found += rows_of(everywhere, place).transpose() * piece
+        found += selector(place, total, prime).transpose() * piece
     return found
 
 

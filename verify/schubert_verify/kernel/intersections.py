@@ -62,6 +62,13 @@ def intersections(subspaces: Subspaces, subspace: Integers) -> Indices:
     return subspaces.by_row([_seen_from_the_subspace(block, quotient) for block in blocks])
 
 
+def intersections_by_normals(subspaces: Subspaces, normals: Integers) -> Indices:
+    """The same for the V that is orthogonal to some rows (m − s, m, parts)."""
+    rows = realify(normals)
+    require(rank(exact(rows)) == len(rows), "the normals of the subspace are dependent")
+    return subspaces.by_row([_seen_from_the_subspace(block, rows.T) for block in subspaces.blocks])
+
+
 def _the_sample_is_shorter(subspaces: Subspaces, rows: Integers) -> bool:
     """Whether to work modulo each subspace, rather than modulo V. Either takes an echelon form,
     which is longer than its rows, and then ranks, which are cheaper in a thin matrix."""

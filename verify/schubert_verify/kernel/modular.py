@@ -5,7 +5,6 @@ Nothing here is trusted. Whoever needs the result to be right checks it in exact
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from itertools import count
 from math import inf
 from typing import Any, TypeAlias
@@ -24,6 +23,8 @@ Residues: TypeAlias = Any  # FLINT's `nmod_mat`
 # complex matrix the pivots come in pairs, as they do over Q.
 PRIME = 1_152_921_504_606_833_659
 _MARGIN = 32  # bits to spare, which make it unlikely that a fraction fits by chance
+_SUMS = 3  # fractions that share a denominator show it from 2/3 of the primes that one needs
+_LATTICE_BITS = range(2**10, 2**16)  # moduli for which that saves more than it costs
 _GROWTH = 1.2  # of the number of primes, from one attempt to the next
 PATIENCE = limits.WORK // 16  # the work to spend on a result whose length nobody knows
 _LEADING = 1024  # bits on which a run of Euclid's steps is worked out, as in Lehmer's method
@@ -41,15 +42,15 @@ def pivots_of(echelon: Any, rank: int) -> list[int]:
 
 def rows_of(matrix: Residues, rows: Sequence[int]) -> Residues:
     """FLINT has no slices, and a product is faster than a copy through Python."""
-    return modular(_selector(tuple(rows), matrix.nrows()), matrix.modulus()) * matrix
+    return selector(rows, matrix.nrows(), matrix.modulus()) * matrix
 
 
-@lru_cache(maxsize=256)
-def _selector(rows: tuple[int, ...], total: int) -> fmpz_mat:
-    selector = fmpz_mat(len(rows), total)
+def selector(rows: Sequence[int], total: int, prime: int) -> Residues:
+    """Some rows of the identity matrix."""
+    matrix = nmod_mat(len(rows), total, prime)
     for place, row in enumerate(rows):
-        selector[place, row] = 1
-    return selector
+        matrix[place, row] = 1
+    return matrix
 
 
 def lifted(
@@ -107,13 +108,17 @@ class _Remainders:
         self.units = np.array([modulus // p * pow(int(modulus // p % p), -1, p) for p in primes])
 
     def lift(self, images: list[Residues]) -> Integers | None:
-        """One random sum of the entries shows cheaply whether the primes suffice."""
+        """A few random sums of the entries show cheaply whether the primes suffice."""
         modulus, shape = self.modulus, (images[0].nrows(), images[0].ncols())
         chance = random.Random(0)
-        left, right = (fmpz_mat([[chance.randrange(1, 64) for _ in range(k)]]) for k in shape)
+        left, right = (
+            fmpz_mat([[chance.randrange(1, 64) for _ in range(k)] for _ in range(_SUMS)])
+            for k in shape
+        )
         right = right.transpose()
         sums = (modular(left, a.modulus()) * a * modular(right, a.modulus()) for a in images)
-        scale = _denominator(self.units.dot([int(x[0, 0]) for x in sums]), modulus)
+        totals = self.units.dot([[int(x[j, j]) for j in range(_SUMS)] for x in sums]) % modulus
+        scale = _denominator(totals[0], modulus) or _common_denominator(totals, modulus)
         if scale is None:
             return None
         residues = fmpz_mat([list(map(int, a.entries())) for a in images])
@@ -127,6 +132,19 @@ class _Remainders:
             if factor is None or (scale := scale * factor) > short:
                 return None
             values *= factor
+
+
+def _common_denominator(residues: Integers, modulus: fmpz) -> int | None:
+    """That of short fractions with these residues: with their numerators, it is a short vector.
+
+    Some vector is always the shortest, so one of the primes is kept back to test it.
+    """
+    if modulus.bit_length() not in _LATTICE_BITS:
+        return None
+    lattice = np.diag(np.array([1] + [modulus // PRIME] * len(residues), object))
+    lattice[0, 1:] = residues
+    bottom, *tops = from_flint(exact(lattice).lll())[0]
+    return None if ((residues * bottom - tops) % PRIME).any() else abs(int(bottom)) or None
 
 
 def _denominator(residue: fmpz, modulus: fmpz) -> int | None:

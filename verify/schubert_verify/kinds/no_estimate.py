@@ -16,6 +16,7 @@ from schubert_verify.kernel.intersections import (
     echelon_form,
     excess,
     intersections,
+    intersections_by_normals,
     null_space,
 )
 from schubert_verify.kernel.ranks import rank, require_independent
@@ -38,7 +39,9 @@ def check(statement: Any, evidence: Any) -> Answer:
     subspace = read_rows(subspace, "subspace", subspaces.m, subspaces.parts)
     items(vectors, "vectors", len(rows))
     width = subspaces.m * subspaces.parts
-    functionals = read_rows(items(functionals, "functionals", len(rows)), "functionals", width)
+    by_normals = not (spanning or len(subspace) or rows) and functionals != []
+    functionals = items(functionals, "functionals", None if by_normals else len(rows))
+    functionals = read_rows(functionals, "functionals", width)
 
     if spanning:  # N0
         require(not len(subspace), "V is given twice, by rows and by vectors")
@@ -47,9 +50,13 @@ def check(statement: Any, evidence: Any) -> Answer:
         for block in subspaces.blocks:
             require_independent(block)
     else:
-        s = len(subspace)
+        s = subspaces.m - len(functionals) if by_normals else len(subspace)
         require(0 < s < subspaces.m, "the subspace must be proper and not zero")
-        dimensions = intersections(subspaces, subspace)
+        if by_normals:
+            normals = functionals.reshape(-1, subspaces.m, subspaces.parts)
+            dimensions = intersections_by_normals(subspaces, normals)
+        else:
+            dimensions = intersections(subspaces, subspace)
     over = excess(subspaces, s, dimensions, penalty)
     require(over >= 0, "the subspace satisfies (6)")  # N1
     if over > 0 or penalty:

@@ -76,7 +76,7 @@ def runs(problem: Problem, near: Stop | None = None) -> Iterator[Stop]:
     stop = None if near else first_run(problem)
     if stop:
         yield stop
-    arithmetic = near.arithmetic if near else FLOAT64
+    arithmetic = FLOAT64
     if latest := stop or near:
         frame, log2_condition = latest.frame, latest.log2_condition
     else:

@@ -140,7 +140,7 @@ class Objective:
             diagonal[-1] += last - leading
         return gradient
 
-    @cached_property
+    @property
     def dilution(self) -> Any:
         """What a penalty divides the gradient and the Hessian by, so that they keep their size."""
         if not self.shrinking:

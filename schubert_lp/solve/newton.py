@@ -39,7 +39,7 @@ DENSE_IN_FLOATS = 220  # unknowns up to which a matrix is cheaper than conjugate
 DENSE_IN_BALLS = 60  # and than treating only the soft directions in balls
 MOST_SOFT = 24  # directions: each takes a few passes over the sample in every step
 _SOFT_BITS = 12  # an eigenvalue this far under the largest is too small to solve for in floats
-_FLOAT_SOLVE_BITS = FLOAT_BITS - _SOFT_BITS - 5  # what a solve across the soft directions gains
+FLOAT_SOLVE_BITS = FLOAT_BITS - _SOFT_BITS - 5  # what a solve across the soft directions gains
 _MOST_ITERATIONS = 1000
 
 
@@ -246,7 +246,7 @@ class SoftSystem(System):
             inside = approx_solve(mid(inner_products(soft, soft)), matrix)
             leaks = mid(images - combinations(inside, soft))
             now = log2_norm(leaks)
-            needed = _log2_least_eigenvalue(matrix) - _FLOAT_SOLVE_BITS
+            needed = _log2_least_eigenvalue(matrix) - FLOAT_SOLVE_BITS
             if now < max(needed, 24 - ctx.prec) or now > before - 4:
                 return soft, matrix
             soft, before = mid(soft - np.array([self.across.solved(x) for x in leaks])), now
@@ -266,4 +266,4 @@ class SoftSystem(System):
         return _log2_least_eigenvalue(self.soft_space[1])
 
     def log2_residual(self, log2_target: float, log2_solution: float) -> float:
-        return log2_target - _FLOAT_SOLVE_BITS
+        return log2_target - FLOAT_SOLVE_BITS

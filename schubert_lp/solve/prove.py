@@ -21,7 +21,7 @@ from schubert_lp.proof import Certificate, NotAccepted, checked
 from schubert_lp.solve.compare import compare
 from schubert_lp.solve.evidence import Plan, evidence, plan
 from schubert_lp.solve.problem import Problem, Written
-from schubert_lp.solve.refine import Candidate, refine
+from schubert_lp.solve.refine import Candidate, refine, require_within_reach
 from schubert_lp.solve.solution import Many, Unique
 from schubert_verify.kernel.arithmetic import approx
 from schubert_verify.kernel.balls import approx_log2, enclose, precision, squared_norm
@@ -59,6 +59,7 @@ def prove_estimate(
     figures = digits + _extra_figures(problem, start)
     # Spare digits make the printed ones those of the estimate itself, whatever the route.
     accuracy = (figures + min(2, digits // 10)) * BITS_IN_A_DIGIT
+    require_within_reach(problem, start, digits)
     if other_solver:
         accuracy -= start.log2_curvature  # the checker sees a distance only through the gradient
         matrix = other_solver(ceil(accuracy / BITS_IN_A_DIGIT) + 1)
@@ -107,6 +108,7 @@ def prove_distance(
     def attempt(candidate: Candidate, how: Plan) -> ProvedDistance:
         accuracy = min(finest, _FIRST_ACCURACY)
         while True:
+            require_within_reach(solution.problem, candidate, int(accuracy / BITS_IN_A_DIGIT))
             candidate = refine(solution.problem, candidate, how.log2_weight - accuracy - 2)
             announce("measuring the distance")
             seen = compare(candidate, matrix, accuracy)

@@ -1,7 +1,7 @@
 """From a candidate near an estimate to any accuracy: exact gradients, and Newton's corrections.
 
-A Hessian in float64 gains about 15 digits a round. Where one in balls is cheaper for what is
-left to do, it doubles the digits instead.
+A Hessian in float64 gains about 15 digits a round. Where many rounds are left, one in balls
+doubles the digits instead: as a matrix if that is small, and otherwise by its action.
 """
 
 from collections.abc import Sequence
@@ -12,18 +12,23 @@ from schubert_lp.core.arithmetic import identity_like
 from schubert_lp.core.figures import BITS_IN_A_DIGIT
 from schubert_lp.errors import Undecided
 from schubert_lp.progress import announce
-from schubert_lp.solve.newton import DENSE_IN_BALLS, newton_direction, newton_system
+from schubert_lp.solve.newton import DENSE_IN_BALLS, SoftSystem, newton_direction, newton_system
 from schubert_lp.solve.problem import Problem
+from schubert_lp.solve.residuals import ResidualSystem
 from schubert_lp.solve.runs import moved
 from schubert_lp.solve.solution import Many, Unique
+from schubert_verify.kernel import limits
 from schubert_verify.kernel.arithmetic import FLOAT_BITS, log2_norm
 from schubert_verify.kernel.arrays import Floats, Integers
 from schubert_verify.kernel.balls import precision
 from schubert_verify.kernel.hessian import unknowns
-from schubert_verify.kernel.whitening import Keep
+from schubert_verify.kernel.stops import OverLimit
+from schubert_verify.kernel.whitening import Keep, afford_pass
 
 _FLOAT_GAIN = FLOAT_BITS - 1  # the bits to which a float64 Hessian is right
 _LEAST_USEFUL_GAIN = 7  # with fewer bits a round, floats are not worth trying
+_FEW_ROUNDS = 4  # in floats, which cost less than one doubling by residuals
+_MOST_STEPS_OF_WORK = 8  # in all the rounds, in units of the checker's limit on one step
 _MOST_ROUNDS = 10_000
 
 
@@ -70,6 +75,8 @@ def refine(problem: Problem, candidate: Candidate, log2_goal: float) -> Candidat
             with precision(max(bits + int(now - least), 40) + 24):
                 if in_balls:
                     system = newton_system(objective, candidate.flat)
+                    if isinstance(system, SoftSystem):
+                        system = ResidualSystem(system, bits + now - 8, least)
                 else:
                     system = in_floats = in_floats or newton_system(
                         objective.approx(), candidate.flat
@@ -93,12 +100,33 @@ def _balls_pay(problem: Problem, log2_curvature: float, bits: float) -> bool:
         return True
     subspaces, parts = problem.subspaces, problem.parts
     n, m, order = subspaces.n, subspaces.m, unknowns(problem.m, parts)
+    rounds = bits / gain
     if order > DENSE_IN_BALLS:
-        return gain < _FLOAT_GAIN / 2
+        return gain < _FLOAT_GAIN / 2 or (rounds > _FEW_ROUNDS and _can_be_kept(problem, 2 * bits))
     r = subspaces.entries / (n * m * parts)
     # Both costs are in operations on one ball.
     newton = order * (n * (order + 3 * r * parts**2) + order * (order / 2 + 10))
     one_pass = subspaces.entries * parts * (2 * m + 6 * r + 12) + 2000
-    fits_in_memory = subspaces.entries * (2 * bits + 1024) < 2**30
-    rounds = bits / gain
-    return fits_in_memory and rounds > 1.5 and ceil(rounds) > 1 + newton / one_pass
+    is_cheaper = rounds > 1.5 and ceil(rounds) > 1 + newton / one_pass
+    return is_cheaper and _can_be_kept(problem, 2 * bits)
+
+
+def _can_be_kept(problem: Problem, bits: float) -> bool:
+    """Whether the whitened sample fits in memory, in balls of so many bits."""
+    return problem.subspaces.entries * (bits + 1024) < limits.MEMORY
+
+
+def require_within_reach(problem: Problem, candidate: Candidate, digits: int) -> None:
+    """Refuse at once the digits that the checker would refuse, or that would take hours."""
+    bits = int(digits * BITS_IN_A_DIGIT - candidate.log2_curvature)
+    frame_bits, rounds = bits + int(candidate.log2_condition), bits / _FLOAT_GAIN
+    # The early rounds are shorter, so all of them cost about a third as many full passes.
+    passes = 1 if _can_be_kept(problem, bits) else rounds / 3
+    try:
+        limits.afford_frame(problem.m, problem.parts, frame_bits + int(candidate.log2_condition))
+        afford_pass(problem.subspaces, frame_bits, bits, max(1, passes / _MOST_STEPS_OF_WORK))
+    except OverLimit as error:
+        raise Undecided(
+            f"the estimate seems to exist, but {digits:,} digits of it are too many for a"
+            f" sample of this size: {error}; ask for fewer"
+        ) from None

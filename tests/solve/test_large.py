@@ -1,4 +1,4 @@
-"""Sizes well past toy. `benchmarks/limits.py` runs the stated limits themselves."""
+"""Sizes well past toy. `benchmarks/large.py` runs the stated limits themselves."""
 
 from fractions import Fraction
 
@@ -8,6 +8,7 @@ from sklearn.datasets import load_digits
 
 import schubert_lp as sl
 from oracles import residual
+from schubert_lp.progress import listening
 from schubert_verify.kernel import limits
 
 
@@ -102,6 +103,36 @@ def test_a_nearly_tight_sample_is_proved_along_its_soft_direction(gap):
     estimate = sl.reference_mle(sample, 15, weights)
     assert len(estimate.certificate["evidence"]["soft"]) == (gap < 1e-20)
     assert residual(sample, estimate.sigma, weights) < 1e-15
+
+
+@pytest.mark.parametrize(
+    ("shape", "estimator"),
+    [
+        ((140, 12), None),
+        ((9, 12, 3), None),
+        ((30, 9, 1, "complex"), None),
+        ((140, 11), sl.StudentT(3)),
+        ((8, 12), sl.Shrinkage("0.5")),
+        ((140, 12), sl.Shrinkage("0.2", rule="trace")),
+    ],
+)
+def test_many_digits_take_few_passes(shape, estimator):
+    """At 15 digits a pass, these would take 27."""
+    stages = []
+    with listening(lambda stage, *_: stages.append(stage)):
+        estimate = sl.reference_mle(gaussian(*shape), 400, estimator=estimator)
+    assert stages.count("refining") <= 7
+    if estimator is None:
+        assert residual(gaussian(*shape), estimate.sigma) <= estimate.radius
+
+
+@pytest.mark.parametrize(("shape", "digits"), [((500, 100), 10_000), ((200_000, 10), 3000)])
+def test_digits_that_cannot_be_reached_are_refused_before_the_first_pass(shape, digits):
+    stages = []
+    refusal = pytest.raises(sl.Undecided, match=r"digits of it are too many .* ask for fewer")
+    with listening(lambda stage, *_: stages.append(stage)), refusal:
+        sl.reference_mle(gaussian(*shape), digits)
+    assert "refining" not in stages
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,17 @@ from flint import nmod_mat
 from schubert_lp.progress import announce
 from schubert_lp.solve.obstruct.bases import Bases
 from schubert_lp.solve.obstruct.linear import pivots, primitive, python_integers, residues, whole
-from schubert_lp.solve.obstruct.residues import ranges, row_space, solutions, stacked
+from schubert_lp.solve.obstruct.residues import (
+    lifted_with_progress,
+    ranges,
+    row_space,
+    solutions,
+    stacked,
+)
 from schubert_verify.kernel import limits
 from schubert_verify.kernel.arrays import Integers
 from schubert_verify.kernel.integers import realify
-from schubert_verify.kernel.modular import PRIME, Residues, lifted
+from schubert_verify.kernel.modular import PRIME, Residues
 
 _WHAT = "the maps that keep the sample"
 _PYTHON = 400  # products of words in the time that Python takes over one entry
@@ -39,7 +45,6 @@ def solved_maps(bases: Bases) -> Integers | None:
     limits.afford_memory(_WHAT, 4 * count * width**2, 64)
 
     def images(prime: int) -> list[Residues]:
-        announce("solving for the maps that keep the sample")
         again = system if prime == PRIME else _System(bases, chosen, prime)
         for place in telling if prime != PRIME else ():
             again.impose(place)
@@ -47,7 +52,9 @@ def solved_maps(bases: Bases) -> Integers | None:
         return [row_space(residues(maps, prime))]
 
     work = order**2 * (order + _PYTHON * len(telling)) + count * width * order * _PYTHON
-    if (found := lifted(images, work, _WHAT, expected_bits=order * bases.bits)) is None:
+    if (
+        found := lifted_with_progress(images, work, _WHAT, expected_bits=order * bases.bits)
+    ) is None:
         return None
     # Only the first map has an entry in the corner, so the identity can stand in for it.
     maps = primitive(python_integers(found[0][1:]))

@@ -7,14 +7,13 @@ entries, but the partial sums of Horner's rule for its characteristic polynomial
 
 import numpy as np
 
-from schubert_lp.progress import announce
 from schubert_lp.solve.obstruct.bases import Bases
 from schubert_lp.solve.obstruct.linear import complex_form, primitive, python_integers, residues
-from schubert_lp.solve.obstruct.residues import ranges, stacked
+from schubert_lp.solve.obstruct.residues import lifted_with_progress, ranges, stacked
 from schubert_verify.kernel import limits
 from schubert_verify.kernel.arrays import Integers
 from schubert_verify.kernel.integers import exact_identity, realify
-from schubert_verify.kernel.modular import Residues, lifted, rows_of
+from schubert_verify.kernel.modular import Residues, rows_of
 
 _MINORS = 4  # about so many of the sample's determinants multiply in one entry
 
@@ -30,7 +29,6 @@ def maps_of_four_halves(bases: Bases) -> tuple[Integers, Integers] | None:
     units = realify(scalars.swapaxes(0, 1))
 
     def images(prime: int) -> list[Residues]:
-        announce("finding the maps that keep four subspaces")
         return _modulo(bases.modulo(prime), [residues(unit, prime) for unit in units])
 
     work, bits = 40 * bases.width**3 + 10**6, int(_MINORS * bases.width * bases.bits)
@@ -38,7 +36,9 @@ def maps_of_four_halves(bases: Bases) -> tuple[Integers, Integers] | None:
     needed = r if parts == 2 else 2 * r // 3
     limits.afford_product("checking the maps", (r, 2 * half, 2 * half * needed), bits, bits)
     try:
-        found = lifted(images, work, "the maps that keep the sample", expected_bits=bits)
+        found = lifted_with_progress(
+            images, work, "the maps that keep the sample", expected_bits=bits
+        )
     except ZeroDivisionError:
         return None
     if found is None:

@@ -14,18 +14,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from schubert_lp.progress import announce
 from schubert_lp.solve.obstruct.bases import Bases
 from schubert_lp.solve.obstruct.linear import python_integers
 from schubert_lp.solve.obstruct.obstruction import Suspect
 from schubert_lp.solve.obstruct.residues import (
     first_independent,
+    lifted_with_progress,
     ranges,
     solutions,
     stacked,
 )
 from schubert_lp.solve.obstruct.summands import Summands
-from schubert_verify.kernel.modular import PATIENCE, PRIME, Residues, lifted, rows_of, selector
+from schubert_verify.kernel.modular import PATIENCE, PRIME, Residues, rows_of, selector
 
 _CALLS = 100_000  # Python's share of the work for one subspace in one reflection, in products
 _FIRST_STEPS = 3  # which may grow the space: three subspaces never need more
@@ -121,7 +121,6 @@ def heavy_summands(bases: Bases) -> Iterator[Suspect]:
     by_the_drop = bases.are_complements and first.first_drop.others is not None
 
     def images(kind: int, prime: int) -> list[Residues]:
-        announce("finding a subspace by reflections")
         chain = _chain(bases, prime)
         if by_the_drop:
             return [_functionals(chain, chain.first_drop, parts)] if chain.first_drop else []
@@ -129,7 +128,9 @@ def heavy_summands(bases: Bases) -> Iterator[Suspect]:
 
     what, work = "an exact basis of the subspace", first.work + bases.width**3
     for kind in range(1 if by_the_drop else len(first.last)):
-        found = lifted(partial(images, kind), work, what, first.expected_bits(bases), PATIENCE / 4)
+        found = lifted_with_progress(
+            partial(images, kind), work, what, first.expected_bits(bases), PATIENCE / 4
+        )
         if found is not None:
             vectors = python_integers(found[0]).reshape(len(found[0]), -1, parts)
             yield Suspect(vectors, are_normals=bases.are_complements and not by_the_drop)
@@ -166,7 +167,6 @@ def reflected_summands(bases: Bases) -> Summands | None:
         return None
 
     def fitted(prime: int) -> list[Residues]:
-        announce("finding the parts by reflections")
         chain = _chain(bases, prime)
         return [_pulled_back(chain, vectors, bases.parts) for vectors in chain.last]
 

@@ -1,10 +1,38 @@
 """Linear algebra modulo a prime, on FLINT's matrices."""
 
-from itertools import accumulate, chain, pairwise
+from collections.abc import Callable
+from itertools import accumulate, chain, count, pairwise
 
 from flint import nmod_mat
 
-from schubert_verify.kernel.modular import Residues, pivots_of, rows_of, selector
+from schubert_lp.progress import announce
+from schubert_verify.kernel.arrays import Integers
+from schubert_verify.kernel.modular import (
+    PATIENCE,
+    PRIME,
+    Residues,
+    lifted,
+    pivots_of,
+    rows_of,
+    selector,
+)
+
+
+def lifted_with_progress(
+    images: Callable[[int], list[Residues]],
+    work: float,
+    what: str,
+    expected_bits: float,
+    patience: float = PATIENCE,
+) -> list[Integers] | None:
+    """`modular.lifted`, which announces each prime of those that it is expected to need."""
+    done, expected = count(), 1 + int(2 * expected_bits / PRIME.bit_length())
+
+    def announced(prime: int) -> list[Residues]:
+        announce(f"finding {what}", min(next(done), expected), expected)
+        return images(prime)
+
+    return lifted(announced, work, what, expected_bits, patience)
 
 
 def ranges(lengths: list[int]) -> list[range]:
@@ -26,8 +54,8 @@ def stacked(pieces: list[Residues]) -> Residues:
 
 def solutions(matrix: Residues) -> Residues:
     """Rows that span the solutions of matrix·x = 0. They hold ±I in the free columns."""
-    columns, count = matrix.nullspace()
-    return rows_of(columns.transpose(), range(count))
+    columns, nullity = matrix.nullspace()
+    return rows_of(columns.transpose(), range(nullity))
 
 
 def row_space(matrix: Residues) -> Residues:

@@ -11,10 +11,10 @@ import numpy as np
 
 from schubert_lp.solve.obstruct.bases import Bases
 from schubert_lp.solve.obstruct.linear import python_integers
-from schubert_lp.solve.obstruct.residues import ranges, stacked
+from schubert_lp.solve.obstruct.residues import lifted_with_progress, ranges, stacked
 from schubert_verify.kernel.arrays import Integers
 from schubert_verify.kernel.integers import exact_adjoint, exact_identity, height
-from schubert_verify.kernel.modular import PRIME, Residues, lifted, rows_of
+from schubert_verify.kernel.modular import PRIME, Residues, rows_of
 
 # Each vector of a summand may bring its own denominator into the coordinates. Clearing them all
 # together keeps the sample short in those coordinates, but is too dear for more than these.
@@ -57,7 +57,9 @@ def fitted_maps(bases: Bases, summands: Summands) -> tuple[Integers, Integers] |
         ]
 
     work = summands.work + 3 * bases.width**3
-    found = lifted(functionals, work, "exact bases of the parts", summands.expected_bits)
+    found = lifted_with_progress(
+        functionals, work, "exact bases of the parts", summands.expected_bits
+    )
     if found is None:
         return None
     longest = max(map(height, found))  # like sizes suit floating point

@@ -32,6 +32,11 @@ def half_action(blocks: Sequence[WhitenedBlock], v: Numbers) -> Numbers:
     """The weighted sum of (I − π)vπ. For a self-adjoint v, (14) is this plus its adjoint."""
     total = 0
     for block in blocks:
+        if block.is_hyperplane:  # π keeps every axis but the last
+            corner = v * 0
+            corner[-1, :-1] = v[-1, :-1] * block.weights[0]
+            total += corner
+            continue
         bases = block.bases
         m, r, n = bases.shape
         images = product(v, bases.reshape(m, -1)).reshape(m, r, n)

@@ -40,6 +40,12 @@ def afford_ball_products(what: str, count: int, order: int, bits: int) -> None:
     afford_work(what, count * order**3 // (4 if bits < 4096 else 1), bits, bits)
 
 
+def afford_frame(m: int, parts: int, bits: int, matrices: int = 0) -> None:
+    """For the m × m balls in the proof of an estimate, with so many maps or soft directions."""
+    afford_ball_products("the frame", 8 + 2 * matrices, m * parts, bits)
+    afford_memory("the frame", 4 * m * m * parts, bits)
+
+
 def afford_gcds(what: str, times: int, bits: int) -> None:
     """For greatest common divisors of numbers of at most this length."""
     afford_work(what, 8 * times, bits, bits)

@@ -140,34 +140,55 @@ def _first_precision(block: Block, entry_bits: int, bits: int) -> int:
     return bits + (3 if 2 * r > m else 2) * r  # Gram–Schmidt loses some with each vector
 
 
+def afford_pass(subspaces: Subspaces, frame_bits: int, bits: int, times: float = 1) -> None:
+    """Stop now if `whiten` would, or if so many `times` its work would be over the limit."""
+    for block in subspaces.blocks:
+        if not block.is_hyperplane:
+            first = _first_precision(block, max(block.bits, frame_bits), bits)
+            _afford_images(block, frame_bits, first, times)
+
+
+def _afford_images(block: Block, frame_bits: int, bits: int, times: float = 1) -> None:
+    n, r, m, parts = block.vectors.shape
+    width, size = m * parts, int(block.vectors.size * times)
+    if _limbs_pay(block, max(bits, block.bits, frame_bits)):
+        # A product of two digits is 400 times as fast in BLAS as one of FLINT's.
+        per_entry = (bits // limbs.WIDTH) ** 2 * parts * (m + 16 * r + 24) // 400
+        limits.afford_work("the gradient", size * per_entry, 0, 0)
+        return
+    rows = _rows_in_a_chunk(block)
+    shape = min(n, rows) * r, width, width
+    limits.afford_product("the whitening", shape, block.bits, frame_bits, -(-n // rows))
+    limits.afford_work("the gradient", size * (m + 4 * r) * parts, bits, bits)
+
+
+def _rows_in_a_chunk(block: Block) -> int:
+    return int(max(_CHUNK_ENTRIES // block.vectors[0].size, -(-_CHUNK_VECTORS // block.r)))
+
+
 def _images(block: Block, frame: Integers, frame_bits: int) -> Iterator[tuple[Numbers, Integers]]:
     """Balls around multiples of the vectors Wx, as (m, r, n), and their weights, in chunks."""
-    n, r, m, parts = block.vectors.shape
-    width, image_bits = m * parts, block.bits + frame_bits
-    rows = max(_CHUNK_ENTRIES // (r * width), -(-_CHUNK_VECTORS // r))
+    (n, r, m, parts), rows = block.vectors.shape, _rows_in_a_chunk(block)
     chunks = [slice(start, start + rows) for start in range(0, n, rows)]
+    _afford_images(block, frame_bits, ctx.prec)
     if _limbs_pay(block, max(ctx.prec, block.bits, frame_bits)):
-        # A product of two digits is 400 times as fast in BLAS as one of FLINT's.
-        per_entry = (ctx.prec // limbs.WIDTH) ** 2 * parts * (m + 16 * r + 24) // 400
-        limits.afford_work("the gradient", block.vectors.size * per_entry, 0, 0)
-        change = Limbs.of_integers(frame)
+        # All the bits: after cancellation, the last ones may be the first of the result.
+        change, all_bits = Limbs.of_integers(frame), block.bits + frame_bits + 4 * limbs.WIDTH
         for chunk in chunks:
-            vectors = block.in_limbs(chunk)
-            # All the bits: after cancellation, the last ones may be the first of the result.
-            images = change.times(vectors.reshape(m, -1), image_bits + 4 * limbs.WIDTH)
+            images = change.times(block.in_limbs(chunk).reshape(m, -1), all_bits)
             yield images.reshape(m, r, -1), block.weights[chunk]
         return
-    shape = min(n, rows) * r, width, width
-    limits.afford_product("the whitening", shape, block.bits, frame_bits, len(chunks))
-    limits.afford_work("the gradient", n * r * width * (m + 4 * r) * parts, ctx.prec, ctx.prec)
     real_change = exact(realify(frame.transpose(1, 0, 2)))
     for chunk in chunks:
-        products = exact(block.vectors[chunk].reshape(-1, width)) * real_change
+        products = exact(block.vectors[chunk].reshape(-1, m * parts)) * real_change
         balls = from_flint(arb_mat(products)).reshape(-1, r, m, parts)
         yield (enclose(balls) if parts == 2 else balls[..., 0]).T, block.weights[chunk]
 
 
 def _limbs_pay(block: Block, bits: int) -> bool:
-    """Their cost grows with the square of the precision, and FLINT's hardly at all."""
-    m = block.vectors.shape[2]
-    return block.vectors.size >= _LIMBS_FROM and bits <= min(400 + 8 * m, limbs.MOST_BITS - 100)
+    return bits <= most_bits_in_limbs(block.vectors.shape[2], block.vectors.size)
+
+
+def most_bits_in_limbs(m: int, entries: int) -> int:
+    """Beyond them, balls are faster: the cost of limbs grows with the square of the precision."""
+    return min(400 + 8 * m, limbs.MOST_BITS - 100) if entries >= _LIMBS_FROM else 0

@@ -145,7 +145,7 @@ def _read_evidence(evidence: Any, question: Question, k: int) -> _Evidence:
         require(not given.groups, "counted maps take no groups")
         require(height(given.maps) <= counting.MOST_BITS, "a sketch of a map is too long")
     matrices = 0 if is_counted else k + len(given.soft)
-    limits.afford_ball_products("the frame", 8 + 2 * matrices, m * parts, given.precision)
+    limits.afford_frame(m, parts, given.precision, matrices)
     longest = max(given.precision, height(given.maps), height(given.soft))
     limits.afford_memory("the maps", 4 * max(matrices, 1) * m * m * parts, longest)
     return given

@@ -52,9 +52,7 @@ def solved_maps(bases: Bases) -> Integers | None:
         return [row_space(residues(maps, prime))]
 
     work = order**2 * (order + _PYTHON * len(telling)) + count * width * order * _PYTHON
-    if (
-        found := lifted_with_progress(images, work, _WHAT, expected_bits=order * bases.bits)
-    ) is None:
+    if (found := lifted_with_progress(images, work, _WHAT, order * bases.bits)) is None:
         return None
     # Only the first map has an entry in the corner, so the identity can stand in for it.
     maps = primitive(python_integers(found[0][1:]))

@@ -36,9 +36,7 @@ def maps_of_four_halves(bases: Bases) -> tuple[Integers, Integers] | None:
     needed = r if parts == 2 else 2 * r // 3
     limits.afford_product("checking the maps", (r, 2 * half, 2 * half * needed), bits, bits)
     try:
-        found = lifted_with_progress(
-            images, work, "the maps that keep the sample", expected_bits=bits
-        )
+        found = lifted_with_progress(images, work, "the maps that keep the sample", bits)
     except ZeroDivisionError:
         return None
     if found is None:

@@ -97,7 +97,6 @@ def _require_no_projector(
     limits.afford_product(what, (len(used), 1, sum(ranks)), amount_bits, amount_bits)
     limits.afford_product(what, (len(used), sum(ranks), width), amount_bits, subspaces.bits)
     limits.afford_product(what, (len(used), width, columns), total_bits, bits)
-    limits.afford_product(what, (s, len(used), columns), height(span), total_bits + bits)
 
     bases = [realify(subspaces.basis(row)) for row in rows]
     for row, basis, functional in zip(rows, map(exact, bases), functionals, strict=True):
@@ -108,7 +107,9 @@ def _require_no_projector(
             require(rank(exact(extended)) == outside, f"a functional sees V ∩ row {row + 1}")
     amounts = [phi[used, None] * u for phi, u in zip(functionals, vectors, strict=True)]
     total = exact(np.hstack(amounts)) * exact(np.vstack(bases))
-    require((exact(span[:, used]) * (total * quotient)).is_zero(), "a map moves V")
+    leaks = total * quotient  # 0 for lines, however long the terms are
+    limits.afford_product(what, (s, len(used), columns), height(span), height(from_flint(leaks)))
+    require((exact(span[:, used]) * leaks).is_zero(), "a map moves V")
     # The coordinates of a vector of V are its entries at the pivots, up to one factor.
     trace = (span[:, used] * from_flint(total)[:, pivots].T).sum()
     require(trace != 0, "the terms have trace 0 on V")

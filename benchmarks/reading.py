@@ -21,6 +21,7 @@ def write_files(points, folder):
     """The same points as several programs save them: name, path and separator."""
     frame = pd.DataFrame(points, columns=[f"x{j}" for j in range(points.shape[1])])
     np.savetxt(folder / "digits.csv", points, fmt="%.17g", delimiter=",")
+    np.savetxt(folder / "short.csv", points, fmt="%.3f", delimiter=",")
     np.savetxt(folder / "savetxt.txt", points)
     labelled = frame.set_axis([f"site {i}" for i in range(len(frame))])
     labelled.to_csv(folder / "r.csv", quoting=csv.QUOTE_NONNUMERIC)
@@ -30,6 +31,7 @@ def write_files(points, folder):
     frame.to_parquet(folder / "table.parquet")
     return {
         "17 digits": (folder / "digits.csv", ","),
+        "3 decimals": (folder / "short.csv", ","),
         "numpy.savetxt": (folder / "savetxt.txt", " "),
         "quoted labels, as from R": (folder / "r.csv", None),
         "decimal commas": (folder / "excel.csv", None),

@@ -10,12 +10,12 @@ from .errors import SchubertError as SchubertError
 from .errors import Undecided as Undecided
 from .estimators.shrinkage import Shrinkage as Shrinkage
 from .estimators.student import StudentT as StudentT
-from .files import as_sample as as_sample
 from .files import read_matrix as read_matrix
 from .files import read_sample as read_sample
 from .golden import assert_estimate as assert_estimate
 from .golden import golden_cases as golden_cases
 from .golden import grade as grade
+from .inputs.arrays import as_sample as as_sample
 from .model import draw as draw
 from .model import gradient as gradient
 from .model import hessian as hessian

@@ -6,7 +6,7 @@ from typing import Any
 from schubert_lp.core.sample import Sample
 from schubert_lp.errors import InvalidInput
 from schubert_lp.estimators.grassmannian import Estimator
-from schubert_lp.files.arrays import sample_from
+from schubert_lp.inputs.arrays import sample_from
 from schubert_verify.kernel import limits
 
 # Up to this m the proof can hold the Hessian's matrix, so every rank is allowed. Beyond it, the

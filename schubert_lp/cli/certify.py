@@ -48,12 +48,13 @@ def command(
     With --nu and no --location, CANDIDATE has the location in a row above the scatter matrix.
     """
     from schubert_lp.api.reference import certify
-    from schubert_lp.files.matrix import read_location_and_scatter, read_matrix
+    from schubert_lp.files.matrix import read_location_and_scatter, read_scatter
 
     sample, estimator = read_question(file, **options)
+    decimal = options["decimal"]
     has_a_location = options["nu"] is not None and options["location"] is None
-    read = read_location_and_scatter if has_a_location else read_matrix
-    answer = read(candidate, array=candidate_array, flag="--candidate-array")
+    read = read_location_and_scatter if has_a_location else read_scatter
+    answer = read(candidate, candidate_array, "--candidate-array", decimal_if_in_doubt=decimal)
     with reporting_refusal(sample.source, certificate, form):
         result = certify(sample, answer, digits=digits, estimator=estimator, exact=exact)
     save_certificate(certificate, result.certificate)

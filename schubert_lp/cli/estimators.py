@@ -73,11 +73,12 @@ def read_question(
         estimator = StudentT(nu, point)
     elif shrinkage is not None:
         from schubert_lp.estimators.shrinkage import Shrinkage
-        from schubert_lp.files import read_matrix
+        from schubert_lp.files.matrix import read_scatter
 
         matrix = None
         if target is not None:
-            matrix = read_matrix(target, array=target_array, flag="--target-array")
+            mark = reading["decimal"]
+            matrix = read_scatter(target, target_array, "--target-array", decimal_if_in_doubt=mark)
         reading["transpose"] = bool(reading["transpose"])  # here n < m is no sign of a slip
         estimator = Shrinkage(shrinkage, matrix, rule or "penalty")
     return read(file, points=nu is not None, **reading), estimator

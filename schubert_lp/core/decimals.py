@@ -59,6 +59,8 @@ def parse_decimals(cells: list[str]) -> tuple[Integers, Indices] | None:
     [[[-125], [3]], [[-2], [7]]]
     """
     text = "\n".join(cells).encode("ascii", "replace")
+    if plain := _parse_plain(text, len(cells)):
+        return plain
     shapes = text.translate(_SHAPES).split(b"\n")
     numbering: dict[bytes, int] = defaultdict(count().__next__)
     which = np.fromiter(map(numbering.__getitem__, shapes), np.intp, len(shapes))
@@ -79,6 +81,26 @@ def parse_decimals(cells: list[str]) -> tuple[Integers, Indices] | None:
         mantissas.append(_signed(runs[at], sign, np.flatnonzero(long), cells, offset))
         exponents.append(exponent - decimals)
     return np.stack(mantissas, axis=-1), np.stack(exponents, axis=-1)
+
+
+def _parse_plain(text: bytes, cells: int) -> tuple[Integers, Indices] | None:
+    """The same for lines that are all like `-1.25` and fit int64. These need no shapes."""
+    if b"e" in text or text.translate(None, b"0123456789.-\n"):
+        return None
+    signs = np.frombuffer(b"\n" + text + b"\n", np.uint8)
+    breaks, points = np.flatnonzero(signs == ord("\n")), np.flatnonzero(signs == ord("."))
+    is_negative = signs[breaks[:-1] + 1] == ord("-")
+    if len(is_negative) != cells or is_negative.sum() != np.count_nonzero(signs == ord("-")):
+        return None
+    pointed = np.searchsorted(breaks, points) - 1  # the cell that each point is in
+    points_in = np.bincount(pointed, minlength=cells)
+    digits = np.diff(breaks) - 1 - is_negative - points_in
+    if points_in.max() > 1 or digits.min() < 1 or digits.max() >= _WORD:
+        return None
+    exponents = np.zeros(cells, np.intp)
+    exponents[pointed] = points + 1 - breaks[pointed + 1]
+    mantissas: Integers = np.fromstring(text.translate(None, b"."), np.int64, sep="\n")
+    return mantissas[:, None], exponents[:, None]
 
 
 def _signed(

@@ -15,7 +15,7 @@ from schubert_lp.core.sample import Sample
 from schubert_lp.errors import InvalidInput, one_of
 from schubert_lp.estimators import words
 from schubert_lp.estimators.words import Meeting
-from schubert_lp.files.matrix import in_order_of
+from schubert_lp.inputs.candidates import in_order_of
 from schubert_lp.solve.problem import Problem, Written
 from schubert_verify.kernel.distance import SCALES
 

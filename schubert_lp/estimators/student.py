@@ -19,7 +19,7 @@ from schubert_lp.errors import InvalidInput
 from schubert_lp.estimators import words
 from schubert_lp.estimators.grassmannian import Estimator, Parameter
 from schubert_lp.estimators.words import Meeting
-from schubert_lp.files.matrix import in_order_of
+from schubert_lp.inputs.candidates import in_order_of
 from schubert_lp.solve.problem import FloatBlock, Problem, Written
 from schubert_verify.kernel.arithmetic import adjoint, mid, product
 from schubert_verify.kernel.arrays import Balls, Floats

@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from functools import partial
 from importlib.util import find_spec
 from math import prod
+from typing import Any
 
 import numpy as np
 
 from schubert_lp.core.nested import Given
 from schubert_lp.errors import InvalidInput
-from schubert_lp.files.frames import typed
 from schubert_lp.files.table import CELLS, FILE_BYTES, Table, require_room, shown
 
 # In a .mat file: numpy's type for each class of numeric array, and for each way to store a part.
@@ -58,7 +58,7 @@ def npy(data: bytes) -> Table | Given:
         raise InvalidInput("it is cut off")
     array = np.load(io.BytesIO(data), allow_pickle=False)
     if dtype.names and all(array[name].ndim == 1 for name in dtype.names):
-        return Table.of([_text_as_objects(array[name]) for name in dtype.names], names=dtype.names)
+        return Table([_text_as_objects(array[name]) for name in dtype.names], dtype.names)
     if dtype.kind not in "biufcSU":
         raise InvalidInput(f"its array holds {shown(dtype)}, not numbers")
     return _text_as_objects(array.astype(np.uint8) if dtype.kind == "b" else array)
@@ -78,7 +78,18 @@ def parquet(data: bytes) -> Table:
     index = (table.schema.pandas_metadata or {}).get("index_columns", ())
     names = [name for name in table.column_names if name not in index]
     labels = next((typed(table[name]) for name in table.column_names if name in index), None)
-    return Table.of([typed(table[name]) for name in names], labels, names=names)
+    return Table([typed(table[name]) for name in names], names, labels)
+
+
+def typed(column: Any) -> Given:
+    """A column of pandas', polars' or pyarrow's. With a gap, each would round long integers."""
+    values: Given = column.to_numpy()
+    if values.dtype.kind == "f" and (abs(values) >= 2**53).any() and np.isnan(values).any():
+        exact = column.to_pylist() if hasattr(column, "to_pylist") else column.to_list()
+        values = np.where(np.isnan(values), np.array(None), np.fromiter(exact, object))
+    elif values.dtype == object and hasattr(column, "isna"):
+        values = np.where(column.isna(), np.array(None), values)
+    return values
 
 
 @damage_reported("a .mat file")
@@ -102,7 +113,8 @@ def mat_arrays(data: bytes) -> dict[str, Callable[[], Given]]:
         if tag == _COMPRESSED:
             stream = zlib.decompressobj()
             _, size = struct.unpack(order + "II", stream.decompress(body, 8))
-            require_room(unpacked := unpacked + size, FILE_BYTES, "unpacked bytes")
+            unpacked += size
+            require_room(unpacked, FILE_BYTES, "unpacked bytes")
             body = memoryview(stream.decompress(stream.unconsumed_tail, size + 1))
             if not stream.eof:  # only the end has the checksum
                 raise InvalidInput("it is cut off, or damaged")

@@ -1,30 +1,24 @@
-"""What a cell is, and how the numbers in text are spelled."""
+"""What a cell is, and the exact numbers in a table's cells however they are spelled."""
 
 import re
-from collections.abc import Callable
-from dataclasses import replace
-from enum import Enum, auto
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from numbers import Number
+from typing import Literal
 
 import numpy as np
 
+from schubert_lp.core.entries import FLOAT_BITS, Entries, nearest_float64
 from schubert_lp.core.nested import Given
-from schubert_lp.core.whole import bad_entry
+from schubert_lp.core.whole import BadEntry
 from schubert_lp.errors import InvalidInput
-from schubert_lp.files.options import Options
-from schubert_lp.files.table import Table
+from schubert_lp.files.table import Options, Table, ranges
 from schubert_verify.kernel import limits
 from schubert_verify.kernel.numbers import quote
 
-
-class Kind(Enum):
-    NUMBER = auto()
-    BLANK = auto()
-    MISSING = auto()  # NA, infinity, a spreadsheet's error or a formula without its value
-    NEARLY = auto()  # a number with a unit or a currency
-    TEXT = auto()
-
+# "missing" is NA, infinity or a spreadsheet's error. "nearly" is a number with a unit or currency.
+Kind = Literal["number", "blank", "missing", "nearly", "word"]
 
 _SPACERS = "'’\u00a0\u202f\u2009"  # between thousands, whatever the decimal mark
 _MARKS = {"point": ".,", "comma": ",."}  # the decimal mark, and the one between thousands
@@ -53,13 +47,10 @@ _DIALECTS = (
     ("*", re.compile(r"(?<=[\d.])\*I\b"), "i"),  # sympy
     ("%", re.compile(r"(?<=\d)[ \u00a0\u202f]?%(?![^\s\x1f])"), "e-2"),
 )
-_SHAPE = str.maketrans("0123456789", "1" * 10)
-_LEADING_ZERO = {
-    name: re.compile(rf"0(?<![\d.,{_SPACERS}]0)\d?\d?[{marks[0]}]\d")
-    for name, marks in _MARKS.items()
-}
+_SHAPE = str.maketrans("0123456789", "1" * 10)  # many cells have few shapes, such as -1.11
 _END = "\x1f"  # joins cells, so that one call treats them all
-_Fault = Callable[[int, str], InvalidInput]  # for one of these cells, and what is wrong with it
+_Fault = Callable[..., InvalidInput]  # for one of these cells, and what is wrong with it
+UNITS = ("i", "j")  # alone, each is a word until it is read, as it is more often a name
 
 
 def _without_dialect(text: str) -> str:
@@ -71,23 +62,21 @@ def _without_dialect(text: str) -> str:
 
 
 def kind(cell: object) -> Kind:
-    """A number in any spelling is a number. A bare `i` is text, as it is more often a name."""
-    if not isinstance(cell, str):
-        is_label = not (isinstance(cell, Number | list | np.ndarray) or hasattr(cell, "is_number"))
-        return Kind.BLANK if is_absent(cell) else Kind.TEXT if is_label else Kind.NUMBER
-    shape = cell.strip()[: limits.NUMBER_LENGTH].translate(_SHAPE)
-    return _kind_of_shape(shape if len(shape) <= 200 else re.sub("1{5,}", "1111", shape)[:200])
+    if isinstance(cell, str):
+        shape = cell.strip()[: limits.NUMBER_LENGTH].translate(_SHAPE)
+        return _kind_of_shape(shape if len(shape) <= 200 else re.sub("1{5,}", "1111", shape)[:200])
+    is_number = isinstance(cell, Number | list | np.ndarray) or hasattr(cell, "is_number")
+    return "blank" if is_absent(cell) else "number" if is_number else "word"
 
 
 @lru_cache(maxsize=4096)
 def _kind_of_shape(shape: str) -> Kind:
     text = _without_dialect(shape)
     if any(grammar.fullmatch(text) for grammar in _GRAMMARS.values()):
-        return Kind.NUMBER
+        return "number"
     if _ABSENT.fullmatch(text) or _BROKEN.fullmatch(text):
-        return Kind.MISSING if text else Kind.BLANK
-    nearly = _NEARLY.fullmatch(text) and not _DOTTED_DATE.fullmatch(text)
-    return Kind.NEARLY if nearly else Kind.TEXT
+        return "missing" if text else "blank"
+    return "nearly" if _NEARLY.fullmatch(text) and not _DOTTED_DATE.fullmatch(text) else "word"
 
 
 def is_absent(cell: object) -> bool:
@@ -97,76 +86,139 @@ def is_absent(cell: object) -> bool:
     return cell is None or (isinstance(cell, float | complex | np.inexact) and bool(cell != cell))
 
 
-def is_unit(cell: object) -> bool:
-    return isinstance(cell, str) and cell.strip() in ("i", "j")
+def counts(column: Given | Sequence[str], least: int = 2) -> bool:
+    """Whether a column of numbers or their texts is 1, 2, 3, ... or 0, 1, 2, ..."""
+    with suppress(ValueError, TypeError, OverflowError):
+        start = complex(column[0]) if len(column) >= least else -1
+        if start in (0, 1) and complex(column[1]) == start + 1:
+            values = np.asarray(column, object).astype(complex)
+            return bool((values == start + np.arange(len(column))).all())
+    return False
 
 
-def respelled(table: Table, used: list[int], options: Options) -> Table:
-    """The table with the text in these columns as plain decimals. They share one decimal mark."""
-    if not (columns := [j for j in used if table.columns[j].dtype == object]):
-        return table
+def respell(table: Table, options: Options) -> None:
+    """Turn the text among the coordinates and the weights into plain decimals."""
+    numeric = table.used if table.weights is None else [*table.used, table.weights]
+    columns = [j for j in numeric if table.columns[j].dtype == object]
+    if not columns:
+        return
     cells = table.cells(columns).ravel()
     texts, where = cells.tolist(), np.arange(cells.size)
     if not table.separator and set(map(type, texts)) != {str}:  # a text file is all text
         where = where[[type(cell) is str for cell in texts]]
         texts = cells[where].tolist()
 
-    def fault(index: int, reason: str) -> InvalidInput:
-        i, j = divmod(int(where[index]), len(columns))
-        return bad_entry(table.place, i, columns[j], f"{quote(texts[index].strip())} {reason}")
+    def fault(index: int, reason: str, is_to_mend: bool = False) -> InvalidInput:
+        i, at = divmod(int(where[index]), len(columns))
+        ways = _ways_out(table, i, columns[at], options) if is_to_mend else ""
+        cell = quote(texts[index].strip())
+        return InvalidInput(f"{table.place(i, columns[at])}: {cell} {reason}{ways}")
 
-    text = _without_dialect(original := _END.join(texts))
-    marked = any(sign in text for sign in "," + _SPACERS)
-    doubtful = bool(texts) and (marked or options.decimal == "comma" or table.separator == ";")
-    if not doubtful and text == original:
-        return table
-    if text.count(_END) >= len(texts):
-        raise fault([_END in cell for cell in texts].index(True), "is not a number")
-    if doubtful:
+    original = _END.join(texts)
+    if texts and original.count(_END) >= len(texts):
+        raise fault(
+            [_END in cell for cell in texts].index(True), "is not a number", is_to_mend=True
+        )
+    text = _without_dialect(original)
+    has_marks = any(sign in text for sign in "," + _SPACERS)
+    if texts and (has_marks or options.decimal == "comma" or table.separator == ";"):
         mark = _decimal_mark(text, options, fault)
         for sign in _MARKS[mark][1] + _SPACERS:
             text = text.replace(sign, "")
-        text = text.replace(",", ".")
-        table = replace(table, notes=(*table.notes, "decimal commas")) if mark == "comma" else table
+        if mark == "comma":
+            text = text.replace(",", ".")
+            table.notes.append("decimal commas")
     if "%" in original:
         _require_percent_throughout(texts, where % len(columns), fault)
-    plain = cells.copy()
-    plain[where] = np.fromiter(text.split(_END), object, len(where))
-    return table.with_cells(columns, plain.reshape(-1, len(columns)))
+    if text != original:
+        cells = cells.copy()
+        cells[where] = np.fromiter(text.split(_END), object)
+        plain = dict(zip(columns, cells.reshape(-1, len(columns)).T, strict=True))
+        table.columns = [plain.get(j, old) for j, old in enumerate(table.columns)]
 
 
 def _require_percent_throughout(texts: list[str], column: Given, fault: _Fault) -> None:
     """Among the percentages of a column, 5 may mean 5% or 500%."""
     percent = np.array(["%" in cell for cell in texts])
     for bare in np.flatnonzero(np.isin(column, column[percent]) & ~percent).tolist():
-        if kind(texts[bare]) is Kind.NUMBER and texts[bare].strip("0.,-+ "):
-            first = int((percent & (column == column[bare])).argmax())
-            raise fault(first, f"has a % sign, but {quote(texts[bare])} in its column has none")
+        if kind(texts[bare]) == "number" and texts[bare].strip("0.,-+ "):
+            reason = f"has a % sign, but {quote(texts[bare])} in its column has none"
+            raise fault(int((percent & (column == column[bare])).argmax()), reason, is_to_mend=True)
 
 
 def _decimal_mark(text: str, options: Options, fault: _Fault) -> str:
     """The one mark with which every cell is a number."""
     shapes = text.translate(_SHAPE).split(_END)
-    needs: dict[str, int] = {}  # for a mark, a cell that is a number with no other
-    either = None
+    needed_by: dict[str, int] = {}  # for a mark, a cell that is a number with no other
+    doubtful = None  # a shape whose value depends on the mark
     for shape in dict.fromkeys(shapes):
         fits = [name for name, grammar in _GRAMMARS.items() if grammar.fullmatch(shape.strip())]
-        if not fits and not is_unit(shape) and not is_absent(shape):  # its row may yet be dropped
-            raise fault(shapes.index(shape), "is not a finite number")
-        if len(fits) == 1 and fits[0] not in needs:
-            needs[fits[0]] = shapes.index(shape)
+        if not fits and shape.strip() not in UNITS and not is_absent(shape):  # its row may yet go
+            raise fault(shapes.index(shape), "is not a finite number", is_to_mend=True)
+        if len(fits) == 1 and fits[0] not in needed_by:
+            needed_by[fits[0]] = shapes.index(shape)
         elif len(fits) == 2 and ("." in shape or "," in shape):
-            either = either or shape
-    for name, pattern in _LEADING_ZERO.items():  # shapes hide that 0,125 has no thousands
-        if either and name not in needs and (found := pattern.search(text)):
-            needs[name] = text.count(_END, 0, found.start())
-    mark = options.decimal or next(iter(needs), None)
-    for other in needs.keys() - {mark or ""}:
-        why = f"{options.flag('decimal', '')} is {mark}"
-        why = why if options.decimal else fault(needs[mark or ""], f"has a {mark}").args[0]
-        raise InvalidInput(*fault(needs[other], f"has a decimal {other}, but {why}").args)
-    if either and not mark:
-        ways = f"pass {options.flag('decimal', 'comma')} or {options.flag('decimal', 'point')}"
-        doubt = fault(shapes.index(either), f"may have decimals or thousands; {ways}")
-        raise InvalidInput(*doubt.args)
-    return mark or "point"
+            doubtful = doubtful or shape
+    for name, marks in _MARKS.items():  # shapes hide that 0,125 has no thousands
+        pattern = rf"0(?<![\d.,{_SPACERS}]0)\d?\d?[{marks[0]}]\d"
+        if doubtful and name not in needed_by and (found := re.search(pattern, text)):
+            needed_by[name] = text.count(_END, 0, found.start())
+    mark = options.decimal or next(iter(needed_by), options.decimal_if_in_doubt)
+    if mark is None and doubtful:
+        ways = " or ".join(options.flag("decimal", name) for name in ("comma", "point"))
+        raise fault(shapes.index(doubtful), f"may have decimals or thousands; pass {ways}")
+    mark = mark or "point"
+    other = "point" if mark == "comma" else "comma"
+    if other in needed_by:
+        stated = f"{options.flag('decimal')} is {mark}"
+        why = stated if options.decimal else fault(needed_by[mark], f"has a {mark}")
+        raise fault(needed_by[other], f"has a decimal {other}, but {why}")
+    return mark
+
+
+def vectors_of(table: Table, r: int, options: Options) -> Entries:
+    """The r vectors in each row of a table that is respelled, one after another."""
+    m = len(table.used) // r
+
+    def cell_of(vector: int, entry: int) -> tuple[int, int]:
+        return vector // r, table.used[vector % r * m + entry]
+
+    def place(vector: int, entry: int) -> str:
+        return table.place(*cell_of(vector, entry))
+
+    columns, bits = [table.columns[j] for j in table.used], None
+    types = {column.dtype for column in columns}
+    if len(types) > 1 and all(map(_fits_float64, columns)):
+        cells = np.stack(columns, axis=1, dtype=np.result_type(*types, "d")).reshape(-1, m)
+        widths = [FLOAT_BITS.get(column.dtype.char, FLOAT_BITS["d"]) for column in columns]
+        bits = np.reshape(widths, (r, m)).min(axis=0)
+    else:
+        cells = table.cells(table.used).reshape(-1, m)
+    try:
+        cells = nearest_float64(cells, place) if options.float64 else cells
+        return Entries.of(cells, place, irrational=options.irrational, column_bits=bits)
+    except BadEntry as error:
+        raise InvalidInput(f"{error}{_ways_out(table, *cell_of(*error.at), options)}") from None
+
+
+def _fits_float64(column: Given) -> bool:
+    if column.dtype.kind in "iu":
+        return bool(column.min() > -(2**53) and column.max() < 2**53)
+    return column.dtype.char in FLOAT_BITS
+
+
+def _ways_out(table: Table, i: int, j: int, options: Options) -> str:
+    """The end of a message about a cell that holds no number."""
+    cell, others = table.columns[j][i], [other for other in table.used if other != j]
+    if isinstance(cell, str) and cell.startswith("="):
+        return "; open the file in a spreadsheet, and save it"
+    if options.origin == "matrix":
+        return ""
+    skip = options.flag("skip_rows", str(table.numbers[i] + 1))
+    ways = f"{options.flag('drop_missing', True) if is_absent(cell) else skip} to leave its row out"
+    if j in table.used and others:
+        without = options.flag("columns", ranges(others, table.names))
+        ways += f", or {without} to leave its column out"
+    if table.numbers[i] == 0 and table.separator is not None and not table.names:
+        ways += ", or --header if the row holds names"
+    return f"; mend it, or pass {ways}"

@@ -1,17 +1,15 @@
 """Rows and columns that may be no data. A rule stops only at what chance cannot explain."""
 
 import re
-from collections.abc import Sequence
-from contextlib import suppress
 from decimal import Context
-from typing import NoReturn
 
 import numpy as np
 
+from schubert_lp.core.entries import Entries
 from schubert_lp.core.nested import Given
 from schubert_lp.errors import InvalidInput
-from schubert_lp.files.options import Options
-from schubert_lp.files.table import PROBE, Table, ranges
+from schubert_lp.files.cells import counts
+from schubert_lp.files.table import PROBE, Options, Table, ranges
 from schubert_verify.kernel.arrays import Floats
 from schubert_verify.kernel.numbers import quote
 
@@ -34,33 +32,88 @@ _DATE = re.compile(rf"(?:1[89]|20)\d\d{_MONTH}(?:0[1-9]|[12]\d|3[01])?")
 _SLASHED_MONTH = re.compile(rf"(?:19|20)\d\d/{_MONTH}|{_MONTH}/(?:19|20)\d\d")
 
 
-def counts(column: Given | Sequence[str], least: int = 3) -> bool:
-    """Whether a column of numbers or their texts is 1, 2, 3, ... or 0, 1, 2, ..."""
-    with suppress(ValueError, TypeError, OverflowError):
-        start = complex(column[0]) if len(column) >= least else -1
-        if start in (0, 1) and complex(column[1]) == start + 1:
-            values = np.asarray(column, object).astype(complex)
-            return bool((values == start + np.arange(len(column))).all())
-    return False
+def _doubt(causes: list[str], without: str, within: str) -> InvalidInput:
+    """`without` and `within` are the flags that leave out and keep what is in doubt."""
+    it = "them" if len(causes) > 1 else "it"
+    leave = f"{without} to leave {it} out, or " if without else ""
+    return InvalidInput(f"{', and '.join(causes[:3])}; pass {leave}{within} to keep {it}")
+
+
+def _stop_at_rows(table: Table, why: dict[int, str], vouched: set[int], options: Options) -> None:
+    """Stop if one of the rows with these numbers is still there, unless the user vouches for it."""
+    doubted = list(why.keys() - vouched)
+    if doubted and (rows := np.flatnonzero(np.isin(table.numbers, doubted))).size:
+        listed = ranges(table.numbers[rows])
+        causes = [f"{table.row(i)} {why[table.numbers[i]]}" for i in rows[:3]]
+        raise _doubt(causes, options.flag("skip_rows", listed), options.flag("keep_rows", listed))
+
+
+def require_data_labels(table: Table, vouched: set[int], options: Options) -> None:
+    """Stop at a row that is labelled as a summary, in any column of text, or as a comment."""
+    of_text = [j for j, why in table.left_out.items() if why != "not picked"]
+    labels = np.asarray([] if table.rows.labels is None else table.rows.labels, object)
+    for column in (labels, *(table.given[j] for j in (*of_text, table.group) if j is not None)):
+        if column.dtype == object and not table.bases:
+            _stop_at_rows(table, _summaries(column), vouched, options)
+    if table.separator is not None and "#" in "".join(labels):
+        hashed = [i for i, label in enumerate(labels) if re.match(r"\s*#(?!\d+\s*$)", label)]
+        why = dict.fromkeys(hashed, "starts with #, so it may be a comment")
+        _stop_at_rows(table, why, vouched, options)
+
+
+def _summaries(column: Given) -> dict[int, str]:
+    labels = [cell if isinstance(cell, str) else "" for cell in column.tolist()]
+    if not any(map("\n".join(labels).lower().__contains__, _SUMMARY_HINTS)):
+        return {}
+    found = {i: match for i, text in enumerate(labels) if (match := SUMMARY.fullmatch(text[:80]))}
+    middles = [match[0] for match in found.values() if match[2]]
+    # In many rows, "average" is a grade. And SD or Max is a summary only beside a clearer one.
+    is_grade = len(set(middles)) == 1 and len(middles) > max(2, len(labels) / 10)
+    if any(match[1] for match in found.values()) or (middles and not is_grade):
+        return {i: f"is labelled {quote(labels[i])}, like a summary of the others" for i in found}
+    return {}
 
 
 @np.errstate(all="ignore")
-def require_coordinates(table: Table, used: list[int], values: Floats, options: Options) -> None:
-    """Stop at a column that may identify or date the rows. `values` are the columns `used`."""
-    whole = _is_whole(values[:PROBE])
-    reasons = {j: why for j, why in table.suspects if j in used}
-    for at, j in enumerate(used[:PROBE]):
+def require_data(table: Table, vectors: Entries, vouched: set[int], options: Options) -> None:
+    """Stop at a column that may be a key, or at a row whose numbers may be names or a summary."""
+    if table.bases or (values := vectors.approx_floats()) is None:
+        return
+    values, first = values.reshape(len(table.numbers), -1), table.numbers[0]
+    if options.columns is None:
+        _require_coordinates(table, values, options)
+    name = "" if table.rows.labels is None else str(table.rows.labels[first])
+    if options.transpose and options.columns is None and (why := _as_key(values[0], name)):
+        _stop_at_rows(table, {first: why}, vouched, options)  # the file's first column
+    is_text = table.separator is not None and not options.transpose
+    is_open = not table.names and options.header is None and first == 0 and 0 not in vouched
+    if is_open and (why := _as_header(table, values, is_text)):
+        if is_text:
+            cause = f"{table.row(0)} {why}, so it may be a header"
+            raise InvalidInput(f"{cause}; pass --header or --no-header")
+        _stop_at_rows(table, {0: f"{why}, so it may be a header"}, vouched, options)
+    n, k = values.shape
+    if n > k + 1 > 2:  # with one row more than columns, it is a combination of them in any sample
+        for what, share in (("sum", 2), ("mean", n)):
+            if (i := _coincidence(values.real, share)) is not None:
+                why = f"equals the {what} of the other rows"
+                _stop_at_rows(table, {table.numbers[i]: why}, vouched, options)
+
+
+def _require_coordinates(table: Table, values: Floats, options: Options) -> None:
+    reasons = {j: why for j, why in table.suspects.items() if j in table.used}
+    may_be_whole = _is_whole(values[:PROBE])
+    for at, j in enumerate(table.used[:PROBE]):
         name = table.names[j] if table.names and not table.names[j].isdecimal() else ""
         if all(_SLASHED_MONTH.fullmatch(str(cell).strip()) for cell in table.columns[j][:_MANY]):
             reasons[j] = "may hold months or fractions"
-        elif whole[at] and j not in reasons and (why := _as_key(values[:, at], name)):
-            reasons[j] = why
+        elif may_be_whole[at] and (why := _as_key(values[:, at], name)):
+            reasons.setdefault(j, why)
     if reasons:
-        causes = [f"column {table.column(j)} {why}" for j, why in sorted(reasons.items())[:3]]
-        rest, it = [j for j in used if j not in reasons], "them" if len(reasons) > 1 else "it"
-        without, within = (options.flag("columns", ranges(c, table.names)) for c in (rest, used))
-        ways = [f"{without} to leave {it} out"] * bool(rest) + [f"{within} to keep {it}"]
-        raise InvalidInput(f"{', and '.join(causes)}; pass {', or '.join(ways)}")
+        causes = [f"column {table.column(j)} {why}" for j, why in sorted(reasons.items())]
+        rest = [j for j in table.used if j not in reasons]
+        without = options.flag("columns", ranges(rest, table.names)) if rest else ""
+        raise _doubt(causes, without, options.flag("columns", ranges(table.used, table.names)))
 
 
 def _is_whole(values: Floats) -> Given:
@@ -82,54 +135,6 @@ def _as_key(column: Floats, name: str) -> str | None:
     if _KEY_WORD.search(_WORD_BREAK.sub(" ", name)):
         return "holds whole numbers, and is named like an identifier or a date"
     return None
-
-
-def require_no_summary_label(table: Table, labels: Given, kept: set[int], options: Options) -> None:
-    """`labels` has one for each row as given, and `kept` are rows that the user vouches for."""
-    texts = [label if isinstance(label, str) else "" for label in labels.tolist()]
-    if not any(map("\n".join(texts).lower().__contains__, _SUMMARY_HINTS)):
-        return
-    matches = {i: found for i, text in enumerate(texts) if (found := SUMMARY.fullmatch(text[:80]))}
-    totals, middles = ([m[0] for m in matches.values() if m[group]] for group in (1, 2))
-    # In many rows, "average" is a grade. And SD or Max is a summary only beside a clearer one.
-    is_grade = len(set(middles)) == 1 and len(middles) > max(2, len(texts) / 10)
-    rows = np.flatnonzero(np.isin(table.numbers, list(matches.keys() - kept))).tolist()
-    if rows and (totals or (middles and not is_grade)):
-        named = (f"{table.row(i)} is labelled {quote(texts[table.numbers[i]])}" for i in rows[:3])
-        _stop(table, rows, f"{', and '.join(named)}, like a summary of the others", options)
-
-
-@np.errstate(all="ignore")
-def require_data_rows(table: Table, values: Floats, kept: set[int], options: Options) -> None:
-    """Stop at a row that may be a header or a summary, by its numbers, or a comment."""
-    if table.rows.labels is not None and table.separator is not None:
-        labels = np.asarray(table.rows.labels, object)[table.numbers].tolist()
-        for i, label in enumerate(labels if "#" in "".join(labels) else ()):
-            if re.match(r"\s*#(?!\d+\s*$)", label) and table.numbers[i] not in kept:
-                _stop(table, [i], f"{table.row(i)} starts with #, so it may be a comment", options)
-    if options.transpose and options.columns is None and table.numbers[0] not in kept:
-        name = "" if table.rows.labels is None else str(table.rows.labels[table.numbers[0]])
-        if why := _as_key(values[0], name):  # the file's first column of numbers
-            _stop(table, [0], f"{table.row(0)} {why}", options)
-    undecided = not table.names and options.header is None and table.numbers[0] == 0
-    is_text = table.separator is not None and not options.transpose
-    if undecided and 0 not in kept and (why := _as_header(table, values, is_text)):
-        cause = f"{table.row(0)} {why}, so it may be a header"
-        if is_text:
-            raise InvalidInput(f"{cause}; pass --header or --no-header")
-        _stop(table, [0], cause, options)
-    n, k = values.shape
-    # With one row more than columns, that row is a combination of the others in any sample.
-    for what, share in (("sum", 2), ("mean", n)) if n > k + 1 > 2 else ():
-        if (at := _coincidence(values.real, share)) is not None and table.numbers[at] not in kept:
-            _stop(table, [at], f"{table.row(at)} equals the {what} of the other rows", options)
-
-
-def _stop(table: Table, rows: list[int], cause: str, options: Options) -> NoReturn:
-    listed = ranges(table.numbers[rows])
-    skip, keep = (options.flag(keyword, listed) for keyword in ("skip_rows", "keep_rows"))
-    it = "them" if len(rows) > 1 else "it"
-    raise InvalidInput(f"{cause}; pass {skip} to leave {it} out, or {keep} to keep {it}")
 
 
 def _as_header(table: Table, values: Floats, is_text: bool) -> str | None:

@@ -7,7 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 from schubert_lp.files.binary import damage_reported
-from schubert_lp.files.cells import Kind, kind
+from schubert_lp.files.cells import kind
 from schubert_lp.files.table import CELLS, Numeral, require_room
 from schubert_lp.files.text import COMMENT, Rows
 
@@ -28,14 +28,15 @@ def sheets(data: bytes, settings: bytes) -> dict[str, Callable[[], Rows]]:
         sheet, count = book(data_only=computed)[title], 0
         sheet.reset_dimensions()  # what a sheet says of its own size may be wrong
         for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
-            require_room(count := count + len(row), CELLS, "cells")
+            count += len(row)
+            require_room(count, CELLS, "cells")
             require_room(number, SHEET_ROWS, "rows in a sheet")
             if any(value is not None for value in row):
                 yield number, row
 
     def has_row_of(count: int, title: str) -> bool:
         kinds = ([kind(_cell(value)) for value in row] for _, row in values(title))
-        return any(row.count(Kind.NUMBER) + row.count(Kind.MISSING) >= count for row in kinds)
+        return any(row.count("number") + row.count("missing") >= count for row in kinds)
 
     @damage_reported("an .xlsx file")
     def load(title: str) -> Rows:

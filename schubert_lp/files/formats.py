@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import IO
 from zipfile import ZipFile
 
@@ -61,15 +60,15 @@ class Contents:
         return names[0] if wanted is None else wanted
 
     def load(
-        self, name: str, header: bool | None = None, numbers_may_be_names: bool = True
+        self, name: str, header: bool | None = None, counting_is_names: bool = True
     ) -> Table | Given:
         found = self.arrays[name]()
-        return find_table(found, header, numbers_may_be_names) if isinstance(found, Rows) else found
+        return find_table(found, header, counting_is_names) if isinstance(found, Rows) else found
 
     def cells(self, name: str) -> Given:
         """All of an array or a table that goes with another, as weights and a location do."""
-        found = self.load(name, numbers_may_be_names=False)
-        return found.cells(range(found.width)) if isinstance(found, Table) else found
+        found = self.load(name, counting_is_names=False)
+        return found.cells(range(len(found.columns))) if isinstance(found, Table) else found
 
 
 def file_name(source: Source) -> str:
@@ -84,11 +83,7 @@ def opened(source: Source, decimal: str | None = None) -> Iterator[Contents]:
         raise InvalidInput(f"expected the path of a file, not a {type(source).__name__}")
     data = _read_bytes(source)
     try:
-        if data.startswith(b"\x1f\x8b"):
-            with binary.damage_reported("a gzip file"):
-                data = _up_to_limit(gzip.GzipFile(fileobj=io.BytesIO(data)))
-        suffix = Path(os.fsdecode(source).lower().removesuffix(".gz")).suffix
-        contents = _contents(data, suffix, decimal)
+        contents = _contents(data, os.fsdecode(source).lower().removesuffix(".gz"), decimal)
         del data
         yield contents
     except InvalidInput as error:
@@ -116,7 +111,10 @@ def _up_to_limit(file: IO[bytes] | gzip.GzipFile) -> bytes:
     return b"".join(blocks)
 
 
-def _contents(data: bytes, suffix: str, decimal: str | None) -> Contents:
+def _contents(data: bytes, name: str, decimal: str | None) -> Contents:
+    if data.startswith(b"\x1f\x8b"):
+        with binary.damage_reported("a gzip file"):
+            data = _up_to_limit(gzip.GzipFile(fileobj=io.BytesIO(data)))
     for start, what in _FOREIGN.items():
         if data.startswith(start):
             raise InvalidInput(f"it is {what}")
@@ -126,17 +124,18 @@ def _contents(data: bytes, suffix: str, decimal: str | None) -> Contents:
         return _zipped(data)
     if data.startswith(b"PAR1\x15"):
         return Contents("parquet", {"": partial(binary.parquet, data)})
-    if data[124:128] in (b"\x00\x01IM", b"\x01\x00MI") or (suffix == ".mat" and 0 in data[:4]):
+    is_version_4 = name.endswith(".mat") and 0 in data[:4]  # it has no signature
+    if is_version_4 or data[124:128] in (b"\x00\x01IM", b"\x01\x00MI"):
         return Contents("mat", binary.mat_arrays(data))
     text, _ = webencodings.decode(data, "utf-8")
     if not text or text.isspace():
         raise InvalidInput("it is empty")
-    if suffix == ".json" or _JSON.match(text):
+    if name.endswith(".json") or _JSON.match(text):
         return Contents("json", json_arrays.arrays(text, decimal == "comma"))
     text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
     variables = octave_variables(text) if "\n# type: " in text[:2000] else {}
     parts = variables or {"": (text, 1)}
-    return Contents("text", {name: partial(split_rows, *part) for name, part in parts.items()})
+    return Contents("text", {key: partial(split_rows, *part) for key, part in parts.items()})
 
 
 @binary.damage_reported("an .npz or .xlsx file")
@@ -153,6 +152,5 @@ def _zipped(data: bytes) -> Contents:
         return Contents("xlsx", excel.sheets(data, member("xl/workbook.xml")))
     if not all(name.endswith(".npy") for name in names):
         raise InvalidInput("it is a zip archive, but no .npz or .xlsx; unpack it, or save as CSV")
-    return Contents(
-        "npz", {x[:-4]: partial(lambda name: binary.npy(member(name)), x) for x in names}
-    )
+    npy = {name[:-4]: partial(lambda name: binary.npy(member(name)), name) for name in names}
+    return Contents("npz", npy)

@@ -1,213 +1,200 @@
 """The table in the rows of a text or a sheet: below its title, and with its columns' names.
 
-A row that could be data is never skipped: it is read, and a bad cell in it is an error.
+Most rows show which columns hold numbers. By what it has in those columns, each row at the top
+is names, data or a title. A row that could be data is read, and a bad cell in it is an error.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 from itertools import chain
+from statistics import mode
 
 import numpy as np
 
 from schubert_lp.core.nested import Given
 from schubert_lp.errors import InvalidInput
-from schubert_lp.files.cells import Kind, is_unit, kind
-from schubert_lp.files.doubts import SUMMARY, counts
-from schubert_lp.files.table import CELLS, PROBE, RowLabels, Table, abridged, require_room
+from schubert_lp.files.cells import UNITS, Kind, counts, kind
+from schubert_lp.files.doubts import SUMMARY
+from schubert_lp.files.table import CELLS, PROBE, RowLabels, Table, abridged, counted, require_room
 from schubert_lp.files.text import Rows
 
 _NO_NUMBERS = "there is no row of numbers; text must be UTF-8, with one subspace in each row"
 _WIDEST = 500  # columns that are looked at
 
 
-class _Top:
-    """The first rows, and the shape that most of those with numbers have."""
+class _Layout:
+    """How many cells most rows of numbers have, and which of them are the numbers."""
 
     def __init__(self, rows: Rows) -> None:
-        self.cells = [[cell.strip() for cell in row[:_WIDEST]] for row in rows.cells[:PROBE]]
-        self.places = rows.places
-        self.spaced = rows.separator == " "  # then a title falls into cells, word by word
-        self.kinds = [list(map(kind, row)) for row in self.cells]
-        if any(_is_complex(cell) for row in self.cells for cell in row[:20]):
-            self._take_units_for_numbers()
+        seen = rows.cells[:PROBE]
+        kinds = [list(map(kind, row[:_WIDEST])) for row in seen]
         # With no number at all, the likes of NaN show where the table is, and so where it fails.
-        anywhere = any(Kind.NUMBER in row for row in self.kinds)
-        signs = (Kind.NUMBER,) if anywhere else (Kind.MISSING, Kind.NEARLY)
-        filled = [sum(map(row.count, signs)) for row in self.kinds]
-        if not any(filled) or (not anywhere and any("\0" in "".join(row) for row in self.cells)):
+        signs = ("number",) if "number" in chain(*kinds) else ("missing", "nearly")
+        found = [[j for j, each in enumerate(row) if each in signs] for row in kinds]
+        if not any(found) or ("missing" in signs and "\0" in "".join(chain(*seen))):
             raise InvalidInput(_NO_NUMBERS)
-        body = [i for i, count in enumerate(filled) if 2 * count > max(filled)]
-        widths = Counter(len(rows.cells[i]) for i in body)
-        self.width = max(
-            widths, key=lambda width: (widths[width], width == len(rows.cells[body[0]]))
-        )
-        votes = Counter(j for i in body for j, k in enumerate(self.kinds[i]) if k in signs)
+        most = max(map(len, found))
+        body = [i for i, columns in enumerate(found) if 2 * len(columns) > most]
+        votes = Counter(j for i in body for j in found[i])
+        self.width = mode(len(seen[i]) for i in body)
         self.numeric = sorted(j for j in votes if 2 * votes[j] > len(body)) or sorted(votes)
+        self.is_spaced = rows.separator == " "  # then a title falls into cells, word by word
+        self.starts_with_decimals = any(0 in found[i] and "." in seen[i][0] for i in body)
 
-    def _take_units_for_numbers(self) -> None:
-        for cells, row in zip(self.cells, self.kinds, strict=True):
-            units = [j for j, cell in enumerate(cells) if is_unit(cell)]
-            if row.count(Kind.TEXT) == len(units) and len({cells[j] for j in units}) == 1:
-                row[:] = [Kind.NUMBER if k is Kind.TEXT else k for k in row]
+    def over_numbers(self, row: Sequence[str]) -> list[Kind]:
+        """The kinds of a row's cells in the columns of numbers. `i,i,1` is all numbers."""
+        cells = [row[j].strip() if j < len(row) else "" for j in self.numeric]
+        texts = {cell for cell in cells if kind(cell) in ("word", "nearly")}
+        is_imaginary = len(cells) > 1 and len(texts) == 1 and texts <= set(UNITS)
+        return ["number" if is_imaginary and cell in texts else kind(cell) for cell in cells]
 
-    def over_numbers(self, i: int) -> list[Kind]:
-        """The kinds of a row's cells in the columns of numbers."""
-        return [self.kinds[i][j] if j < len(self.kinds[i]) else Kind.BLANK for j in self.numeric]
-
-    def is_names(self, i: int) -> bool:
-        """Whether a row has a name for each column. R writes none for its row names."""
-        row, cells = self.kinds[i], self.cells[i]
-        if len(row) == self.width - 1 > 1 and Kind.BLANK not in row:
-            side = [below[0] for below in self.cells[i + 1 :]]
-            if i == 0 and counts(cells, 2) and (counts(side, 2) or 0 not in self.numeric):
-                return True
-            decimals = any("." in cell and kind(cell) is Kind.NUMBER for cell in side)
-            if self.spaced and (decimals or "=" in cells):
+    def is_names(self, row: Sequence[str]) -> bool:
+        """A name for each column of numbers, but none over R's or pandas' row names."""
+        found = self.over_numbers(row)
+        if len(row) == self.width - 1 > 1 and all(row):
+            if self.is_spaced and (self.starts_with_decimals or "=" in row):
                 return False  # a title, one word short
-            found = row
-        else:
-            found = self.over_numbers(i)[row[0] is Kind.BLANK and self.numeric[0] == 0 :]
-        fits = not any(cells[self.width :])
-        return fits and Kind.TEXT in found and not {Kind.NUMBER, Kind.BLANK} & set(found)
+            found = list(map(kind, row[:_WIDEST]))
+        elif self.numeric[0] == 0 and found[0] == "blank":
+            found = found[1:]
+        fits = not "".join(row[self.width :]).strip()
+        return fits and "word" in found and "number" not in found and "blank" not in found
 
-    def is_misfit_header(self, i: int) -> bool:
-        """Whether several names stand right above the data, though not one for each column."""
-        if i < 0 or self.spaced or self.places[i] + 1 != self.places[i + 1]:
+    def is_data(self, row: Sequence[str]) -> bool:
+        """At most half words, or a full row with any number."""
+        found = [each for each in self.over_numbers(row) if each != "blank"]
+        is_title = found == ["nearly"] and sum(map(str.isalpha, "".join(row))) > 3  # 2024 survey
+        if not found or is_title or self.is_names(row):
             return False
-        return len(self.cells[i]) > 1 and set(self.kinds[i]) == {Kind.TEXT}
+        is_full = len(row) == self.width and not self.is_spaced
+        return 2 * found.count("word") <= len(found) or (is_full and "number" in found)
 
-    def is_like_data(self, i: int) -> bool:
-        found = [k for k in self.over_numbers(i) if k is not Kind.BLANK]
-        if found == [Kind.NEARLY] and sum(map(str.isalpha, "".join(self.cells[i]))) > 3:
-            return False  # a title such as "2024 survey"
-        full = len(self.cells[i]) == min(self.width, _WIDEST)
-        if full and Kind.NUMBER in found and not self.spaced:
-            return True
-        return 2 * found.count(Kind.TEXT) <= len(found) > 0
-
-    def is_metadata(self, i: int) -> bool:
-        """Whether a row above a header is a name and a value, such as `Rows,51`."""
-        return self.kinds[i][0] is Kind.TEXT and self.kinds[i].count(Kind.NUMBER) < 2
+    def is_labelled_with_hash(self, comment: Sequence[str]) -> bool:
+        """Whether a comment is a row after all, with a label such as #3."""
+        mark, label = comment[0].strip()[:1], comment[0].strip()[1:]
+        if mark != "#" or label[:1] in ("", " ", "#") or SUMMARY.fullmatch(label[:80]):
+            return False
+        if len(comment) <= self.numeric[-1] or (0 in self.numeric and not label.isupper()):
+            return False  # in capitals, it may be a spreadsheet's error in any language
+        found = {kind(comment[j]) for j in self.numeric if j > 0}
+        return "number" in found and "word" not in found
 
 
-def _is_complex(cell: str) -> bool:
-    return cell.rstrip(")").endswith(("i", "j")) and kind(cell) is Kind.NUMBER
-
-
-def _header_and_start(top: _Top) -> tuple[int | None, int]:
-    """The row of names that are words, if there is one, and the first row of data."""
-    everything = range(len(top.cells))
-    like_data = [i for i in everything if top.is_like_data(i) and not top.is_names(i)]
-    if not like_data:
-        raise InvalidInput(_NO_NUMBERS)
-    data = next((i for i in like_data if not top.is_metadata(i)), like_data[0])
-    headers = [i for i in range(data) if top.is_names(i)]
-    if not headers and top.is_misfit_header(like_data[0] - 1):
-        return like_data[0] - 1, like_data[0]
-    if not headers:
-        return None, like_data[0]
-    # Of group names, column names and units, the column names repeat themselves least. Between
-    # equals, a row of units comes after the names, but a title in separate words comes before.
-    run = [i for i in headers if all(j in headers for j in range(i, headers[-1]))]
-    names_at = max(run[:: -1 if top.spaced else 1], key=lambda i: len(set(top.cells[i])))
-    start = headers[-1] + 1
-    while start < len(top.cells) - 1 and (
-        not "".join(top.cells[start]).strip("-–—:=")  # a rule, or units that are all "-"
-        or (start not in like_data and Kind.TEXT in top.over_numbers(start))
-    ):
-        start += 1
-    return names_at, start
-
-
-def _is_pandas_header(top: _Top, start: int) -> bool:
-    """Whether a first row of numbers is the 0,1,2 of a frame whose columns have no names."""
-    first, *rest = top.cells[start:]
-    if not first[0]:
-        side = [row[0] for row in rest]
-        return counts(side, 2) or (all(side) and counts(first[1:], 2))
-    whole = any(cell.lstrip("+-").isdecimal() for row in rest for cell in row)  # it writes 2.0
-    enough = len(first) > 2 or len(rest) > 9
-    return bool(rest) and enough and not whole and first == list(map(str, range(len(first))))
-
-
-def find_table(rows: Rows, header: bool | None, numbers_may_be_names: bool) -> Table:
-    """The table in these rows. `header` settles whether its first row holds names."""
-    top = _Top(rows)
-    if _restore_rows(rows, top):
-        top = _Top(rows)
-    names_at, start = _header_and_start(top)
-    unsure = header is None and numbers_may_be_names
-    if header is False and names_at is not None:
+def find_table(rows: Rows, header: bool | None, counting_is_names: bool) -> Table:
+    """The table in these rows. `header` settles whether its first row holds names. If it does
+    not, `counting_is_names` says whether 0,1,2 above floats is taken for pandas' header."""
+    layout = _Layout(rows)
+    if restored := [at for at, row in rows.comments.items() if layout.is_labelled_with_hash(row)]:
+        merged = dict(zip(rows.places, rows.cells, strict=True))
+        merged |= {at: tuple(rows.comments.pop(at)) for at in restored}
+        rows.places = sorted(merged)
+        rows.cells = [merged[at] for at in rows.places]
+    names_at, start = _names_and_start(rows, layout)
+    if names_at is not None and header is False:
         start, names_at = names_at, None
-    elif names_at is None and (header or (unsure and _is_pandas_header(top, start))):
-        names_at, start = start, start + 1
-    if start == len(rows.places):
+    elif names_at is None and header is not False:
+        is_header = header or _is_pandas_header(rows.cells[start:PROBE], layout, counting_is_names)
+        names_at, start = (start, start + 1) if is_header else (None, start)
+    if start == len(rows.cells):
         raise InvalidInput("there is a header, but no row below it")
-    cells = _rectangle(rows, start, top.width)
-    names, notes = None, ["no header"]
+    table = Table(_rectangle(rows, start, layout.width).T)
+    table.rows, table.separator = RowLabels(rows.places[start:], unit=rows.unit), rows.separator
+    table.notes = ["no header"]
     if names_at is not None:
-        notes = [f"header in {rows.unit} {rows.places[names_at]}"]
-        names = _names(rows.cells[names_at], cells, notes[0])
-    elif header is None:  # `numpy.savetxt` writes its header in a comment
-        words = " \n".join(rows.comments.get(rows.places[start] - 1, ())).lstrip("#%/ \t\n")
-        found = [word.strip() for word in words.split("\n")]
-        if len(found) == top.width and all(kind(w) is Kind.TEXT and w[-1] != ":" for w in found):
-            names, notes = found, ["header in a comment"]
+        table.notes = [f"header in {rows.unit} {rows.places[names_at]}"]
+        table.names = _names(rows.cells[names_at], table)
+    elif header is None and (names := _commented_names(rows, start, layout.width)):
+        table.names, table.notes = names, ["header in a comment"]
     title = [rows.places[i] for i in range(start) if i != names_at]
     for what, places in (("text", title), ("comment", list(rows.comments))):
         if places:
-            where = f"{rows.unit}{'s' * (len(places) > 1)} {abridged(places, 3)}"
-            notes.append(f"{what} in {where} skipped")
-    body = RowLabels(rows.places[start:], rows.unit)
-    return Table.of(cells.T, names=names, rows=body, separator=rows.separator, notes=tuple(notes))
+            unit = rows.unit if len(places) == 1 else f"{rows.unit}s"
+            table.notes.append(f"{what} in {unit} {abridged(places, 3)} skipped")
+    return table
 
 
-def _restore_rows(rows: Rows, top: _Top) -> bool:
-    """Take back the comments that are rows whose first cell starts with #, such as the label #3."""
+def _names_and_start(rows: Rows, layout: _Layout) -> tuple[int | None, int]:
+    """The row of names that are words, if there is one, and the first row of data."""
+    top = rows.cells[:PROBE]
+    data = (i for i, row in enumerate(top) if layout.is_data(row))
+    if (start := next(data, None)) is None:
+        raise InvalidInput(_NO_NUMBERS)
+    surely_data = next((i for i in chain([start], data) if not _is_setting(top[i])), start)
+    named = [i for i in range(surely_data) if layout.is_names(top[i])]
+    if not named:  # several words right above the data are a header too, even if it does not fit
+        touches = start > 0 and rows.places[start - 1] + 1 == rows.places[start]
+        above = top[start - 1] if touches and not layout.is_spaced else ()
+        is_header = len(above) > 1 and all(kind(cell) == "word" for cell in above)
+        return start - 1 if is_header else None, start
+    for start in range(named[-1] + 1, len(top)):
+        is_rule = not "".join(top[start]).strip("-–—:= ")  # or units that are all "-"
+        is_text = "word" in layout.over_numbers(top[start]) and not layout.is_data(top[start])
+        if not is_rule and not is_text:
+            break
+    # Of group names, column names and units, the column names repeat themselves least. Between
+    # equals, a row of units comes after the names, but a title in separate words comes before.
+    adjacent = [i for k, i in enumerate(named) if named[-1] - i == len(named) - 1 - k]
+    in_order = reversed(adjacent) if layout.is_spaced else adjacent
+    return max(in_order, key=lambda i: len(set(map(str.strip, top[i])))), start
 
-    def is_row(first: str, *rest: str) -> bool:
-        bare = first.strip()[1:]
-        numbers = [kind(rest[j - 1]) for j in top.numeric if 0 < j <= len(rest)]
-        fits = len(rest) + 1 == top.width and set(numbers) == {Kind.NUMBER}
-        commented = bare.startswith((" ", "#")) or SUMMARY.fullmatch(bare[:80]) or not bare
-        commented = commented or (0 in top.numeric and not bare.isupper())
-        return fits and first.strip()[0] == "#" and not commented
 
-    found = {at: cells for at, cells in rows.comments.items() if is_row(*cells)}
-    if found:
-        merged = sorted([*zip(rows.places, rows.cells, strict=True), *found.items()])
-        rows.places, rows.cells = [at for at, _ in merged], [cells for _, cells in merged]
-        rows.comments = {at: cells for at, cells in rows.comments.items() if at not in found}
-    return bool(found)
+def _commented_names(rows: Rows, start: int, width: int) -> list[str] | None:
+    """`numpy.savetxt` writes its header in a comment right above the data."""
+    comment = "\n".join(rows.comments.get(rows.places[start] - 1, ())).lstrip("#%/ \t\n")
+    names = [name.strip(' \t"') for name in comment.split("\n")]
+    are_words = all(kind(name) == "word" and not name.endswith(":") for name in names)
+    return names if are_words and len(names) == width else None
+
+
+def _is_setting(row: Sequence[str]) -> bool:
+    """Whether a row is a name and a value, such as `Rows,51`, which may stand above a header."""
+    return kind(row[0]) == "word" and list(map(kind, row[:_WIDEST])).count("number") < 2
+
+
+def _are_row_names(column: Sequence[str] | Given) -> bool:
+    return counts(column) or "number" not in map(kind, column[:PROBE])
+
+
+def _is_pandas_header(top: list[tuple[str, ...]], layout: _Layout, counting_is_names: bool) -> bool:
+    """Whether a first row of numbers names the columns: beside an index, or as 0,1,2."""
+    first, side = [cell.strip() for cell in top[0][:_WIDEST]], [row[0].strip() for row in top[1:]]
+    if not first[0]:
+        is_square = len(side) > 1 and first[1 : len(top)] == side and "".join(side).isdecimal()
+        return counts(side) or (all(side) and counts(first[1:])) or is_square
+    if len(top[0]) == layout.width - 1 and counts(first) and _are_row_names(side):
+        return True
+    if not counting_is_names or first != list(map(str, range(len(first)))):
+        return False
+    has_whole = any(cell.strip("+- ").isdecimal() for row in top[1:] for cell in row[:_WIDEST])
+    return not has_whole and len(side) > (0 if len(first) > 2 else 9)  # it writes 2.0 for 2
 
 
 def _rectangle(rows: Rows, start: int, width: int) -> Given:
+    """The rows from `start` on. They may differ in how many empty cells they end with."""
     body = rows.cells[start:]
     require_room(width * len(body), CELLS, "cells")
-    if set(map(len, body)) != {width}:
+    if set(map(len, body)) - {width}:
         usual = next((i for i, row in enumerate(body, start) if len(row) == width), start - 1)
         top = (row[:width] for row in body[:PROBE])
         filled = max((j + 1 for row in top for j, c in enumerate(row) if c.strip()), default=1)
-        for i, row in enumerate(body, start):
-            if len(row) < filled or any(map(str.strip, row[width:])):
+        for place, row in zip(rows.places[start:], body, strict=True):
+            if len(row) < filled or "".join(row[width:]).strip():
                 raise InvalidInput(
-                    f"the rows are ragged: {rows.unit} {rows.places[i]} has {len(row)}"
-                    f" cell{'s' * (len(row) != 1)}, but {rows.unit} {rows.places[usual]} has"
-                    f" {width}; mend it, or put # before it"
+                    f"the rows are ragged: {rows.unit} {place} has {counted(len(row), 'cell')}, but"
+                    f" {rows.unit} {rows.places[usual]} has {width}; mend it, or put # before it"
                 )
         body = [(row + ("",) * width)[:width] for row in body]
     return np.fromiter(chain.from_iterable(body), object, width * len(body)).reshape(-1, width)
 
 
-def _names(header: Sequence[str], cells: Given, where: str) -> list[str]:
-    names, width = [name.strip() for name in header], cells.shape[1]
-    if len(names) == width - 1 and any(map(str.strip, cells[:PROBE, -1])):
-        side = cells[:, 0]
-        if counts(side, least=2) or Kind.NUMBER not in map(kind, side[:PROBE]):
-            return ["", *names]  # R's write.table
-    if any(names[width:]) or any(map(str.strip, cells[0, len(names) :])):
+def _names(header: Sequence[str], table: Table) -> list[str]:
+    names, columns, width = [name.strip() for name in header], table.columns, len(table.columns)
+    is_one_short = len(names) == width - 1 and "".join(columns[-1][:PROBE]).strip()
+    if is_one_short and _are_row_names(columns[0]):  # R's write.table
+        return ["", *names]
+    if any(names[width:]) or any(column[0].strip() for column in columns[len(names) :]):
         raise InvalidInput(
-            f"the {where} has {len(names)} names, but the rows have {width} cells;"
+            f"the {table.notes[0]} has {len(names)} names, but the rows have {width} cells;"
             ' add the missing name ("" for row names), or put # before it'
         )
     return (names + [""] * width)[:width]

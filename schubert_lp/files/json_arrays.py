@@ -87,8 +87,7 @@ def _table(rows: Any, names: Any, labels: Any = None) -> Table:
     if not isinstance(names, list) or cells.shape[1:] != (len(names),):
         raise InvalidInput("each row must have one number or label for each column")
     fits = isinstance(labels, list) and len(labels) == len(cells)
-    labels = np.array(list(map(str, labels)), object) if fits else None
-    return Table.of(cells.T, labels, names=list(map(str, names)))
+    return Table(cells.T, names, list(map(str, labels)) if fits else None)
 
 
 def _records(records: list[Any], index: Any = None) -> Table:
@@ -105,12 +104,12 @@ def _records(records: list[Any], index: Any = None) -> Table:
 
 def _columns(columns: dict[str, Any]) -> Table:
     """A list or an object for each column, as pandas writes by default."""
-    keyed = {k: c if isinstance(c, dict) else dict(enumerate(c)) for k, c in columns.items()}
-    first, *_ = keyed.values()
-    for name in (name for name, column in keyed.items() if column.keys() != first.keys()):
-        raise InvalidInput(f"the columns are ragged: {quote(name)} has other rows than the first")
-    rows = [[column[row] for column in keyed.values()] for row in first]
-    return _table(rows, list(columns), None if 0 in first or "0" in first else list(first))
+    keyed = [part if isinstance(part, dict) else dict(enumerate(part)) for part in columns.values()]
+    for name, column in zip(columns, keyed, strict=True):
+        if column.keys() != keyed[0].keys():
+            raise InvalidInput(f"the table is ragged: {quote(name)} has other rows than the first")
+    cells = np.array([np.fromiter(map(column.get, keyed[0]), object) for column in keyed]).T
+    return _table(cells, list(columns), None if keyed[0].keys() & {0, "0"} else list(keyed[0]))
 
 
 def complex_pairs(cells: Given) -> Given:

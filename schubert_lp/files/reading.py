@@ -6,14 +6,13 @@ from typing import Any
 import numpy as np
 
 from schubert_lp.core.nested import Given
-from schubert_lp.core.sample import Sample
+from schubert_lp.core.sample import Sample, row_name
 from schubert_lp.errors import InvalidInput
 from schubert_lp.files.building import build
-from schubert_lp.files.columns import transposed
+from schubert_lp.files.choosing import transposed
 from schubert_lp.files.formats import Source, file_name, opened
 from schubert_lp.files.json_arrays import complex_pairs
-from schubert_lp.files.options import Choice, Choices, Options
-from schubert_lp.files.table import WIDTH, Table, require_room, shown
+from schubert_lp.files.table import Choice, Choices, Options, Table, abridged, shown
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,11 +62,25 @@ def read_sample(
     `array` also picks a sheet, and `points` is as in `as_sample`. Where the file is ambiguous,
     `InvalidInput` names the flag that settles it.
     """
-    options = Options(**{k: v for k, v in locals().items() if k not in ("path", "array")})
+    options = Options(
+        rank=rank,
+        field=field,
+        columns=columns,
+        weights=weights,
+        group=group,
+        center=center,
+        skip_rows=skip_rows,
+        keep_rows=keep_rows,
+        drop_missing=drop_missing,
+        drop_zero_rows=drop_zero_rows,
+        transpose=transpose,
+        float64=float64,
+        header=header,
+        decimal=decimal,
+        points=points,
+    )
     if not isinstance(weights, str | int | None):
-        raise InvalidInput(
-            "weights names a column of the file; pass numbers to the estimate's own `weights`"
-        )
+        raise InvalidInput("weights names a column; pass numbers to the estimate's own `weights`")
     with opened(path, decimal) as contents:
         name = contents.name(array, besides=weights)
         table = _table(contents.load(name, header), contents.format, options)
@@ -75,12 +88,10 @@ def read_sample(
         if weights and isinstance(weights, str) and weights in contents.arrays:
             cells = contents.cells(weights)
             apart = cells.ravel() if cells.size in cells.shape else cells
-        sample, account = build(table, options, apart)
-    source = {"file": file_name(path), "format": contents.format, "array": name or None}
-    title = f"read {source['file']}{f' ({shown(name)})' if name else ''}"
+        sample = build(table, options, apart)
     attributes = _attributes(sample)
-    attributes["source"] |= source
-    return Reading(**attributes, account=f"{title}: {account}")
+    attributes["source"].update(file=file_name(path), format=contents.format, array=name or None)
+    return Reading(**attributes, account=_account(attributes["source"], sample.ranks, table))
 
 
 def _table(found: Table | Given, form: str, options: Options) -> Table:
@@ -95,10 +106,9 @@ def _table(found: Table | Given, form: str, options: Options) -> Table:
             raise InvalidInput(f"the array has shape {found.shape}, not (n, m) or (n, m, r)")
         if found.ndim == 3:
             return _stacked_bases(found, options)
-        found = Table.of(found.T)
+        found = Table(found.T)
     if found.bases and (options.rank or options.transpose):
         raise InvalidInput("it is a list of bases of different ranks; drop --rank and --transpose")
-    require_room(max(found.width, len(found.numbers) * bool(options.transpose)), WIDTH, "columns")
     return transposed(found) if options.transpose else found
 
 
@@ -111,5 +121,29 @@ def _stacked_bases(array: Given, options: Options) -> Table:
             f" {'less than m' if r >= m else options.rank}; the axes are (n, m, r), or (m, r, n)"
             " with --transpose"
         )
-    axes = "axes (m, r, n)" if options.transpose else "axes (n, m, r)"
-    return Table.of_bases(bases.transpose(0, 2, 1), axes)
+    table = Table.of_bases(bases.transpose(0, 2, 1))
+    table.notes = ["axes (m, r, n)" if options.transpose else "axes (n, m, r)"]
+    return table
+
+
+def _account(source: dict[str, Any], ranks: tuple[int, ...], table: Table) -> str:
+    """What `source` says, in words."""
+    columns_by_reason: dict[str, list[int]] = {}
+    for j, why in table.left_out.items():
+        columns_by_reason.setdefault(why, []).append(j)
+    left_out = [f"{table.listed(columns)} ({why})" for why, columns in columns_by_reason.items()]
+    lines = {
+        "columns used": table.listed(table.used),
+        "left out": "; ".join(left_out) or "none",
+        "weights": shown(source["weights"] or ""),
+        "group": shown(source["group"] or ""),
+        "centre": shown(source["center"] or ""),
+    }
+    for why, rows in table.dropped.items():
+        lines[f"dropped as {why}"] = abridged(rows, 5, lambda i: f"row {row_name(table.rows, i)}")
+    rounded = ["numbers rounded to float64"] if source["float64"] else []
+    lines["notes"] = "; ".join(table.notes + rounded)
+    name = f"{source['file']} ({shown(source['array'])})" if source["array"] else source["file"]
+    sizes = f"n = {source['n']}, m = {source['m']}, r = {' and '.join(map(str, ranks))}"
+    details = "".join(f"\n  {key}: {value}" for key, value in lines.items() if value)
+    return f"read {name}: {sizes}, {source['field']}{details}"

@@ -12,8 +12,8 @@ from schubert_lp.core.distance import cholesky
 from schubert_lp.core.matrix import ExactMatrix, self_adjoint
 from schubert_lp.core.sample import Sample
 from schubert_lp.errors import InvalidInput, Undecided, digit_count
-from schubert_lp.files.arrays import sample_from
-from schubert_lp.files.matrix import in_order_of
+from schubert_lp.inputs.arrays import sample_from
+from schubert_lp.inputs.candidates import in_order_of
 from schubert_lp.model import floats
 from schubert_lp.model.formulas import Operands
 from schubert_lp.model.sharpening import bits_for, most_bits, sharpened

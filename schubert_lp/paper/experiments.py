@@ -7,7 +7,7 @@ from math import sqrt
 import numpy as np
 
 from schubert_lp.api.fitting import fit
-from schubert_lp.files import as_sample
+from schubert_lp.inputs.arrays import as_sample
 from schubert_lp.mle.iterations import first_steps
 from schubert_lp.model import PAPER_SIGMA, draw, log_density
 from schubert_lp.paper.information import expected_error, fisher_information, parameter_count

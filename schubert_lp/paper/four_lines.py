@@ -18,7 +18,7 @@ import numpy as np
 from flint import fmpz
 
 from schubert_lp.errors import InvalidInput
-from schubert_lp.files import as_sample
+from schubert_lp.inputs.arrays import as_sample
 from schubert_lp.output import Readable
 from schubert_verify.kernel.arrays import Integers
 from schubert_verify.kernel.integers import exact, realify

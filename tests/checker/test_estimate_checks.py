@@ -7,7 +7,7 @@ import pytest
 
 from checker.edits import STORED
 from checker.forge import AXES, FLIP, STAR, STRETCHED, SWAP, diagonal, failures, has_estimate
-from schubert_lp.files import as_sample
+from schubert_lp.inputs.arrays import as_sample
 from schubert_verify import check
 from schubert_verify.kinds.question import TRUSTED_BY_ALL
 

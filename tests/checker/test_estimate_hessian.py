@@ -5,7 +5,7 @@ import pytest
 
 import schubert_lp as sl
 from planted import generic, whole
-from schubert_lp.files import as_sample
+from schubert_lp.inputs.arrays import as_sample
 from schubert_verify.kernel import curvature, hessian
 from schubert_verify.kernel.arithmetic import approx
 from schubert_verify.kernel.balls import enclose, precision

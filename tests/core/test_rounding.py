@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 import sympy
 
-from schubert_lp.files.arrays import as_sample, sample_from
+from schubert_lp.inputs.arrays import as_sample, sample_from
 
 X = np.random.default_rng(0).standard_normal((60, 3))
 

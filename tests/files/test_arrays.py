@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import schubert_lp as sl
-from schubert_lp.files.arrays import as_sample, sample_from
+from schubert_lp.inputs.arrays import as_sample, sample_from
 
 FLOATS = st.floats(allow_nan=False, allow_infinity=False)
 

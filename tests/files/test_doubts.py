@@ -112,6 +112,18 @@ def test_a_label_that_starts_with_a_hash_is_never_dropped_silently(read):
     assert read(text.replace("site c", "#site c"), keep_rows=3).n == 12
 
 
+def test_a_row_labelled_with_a_hash_may_have_quotes_or_a_gap(read, holds):
+    text = FRAME.to_csv(decimal=",").replace("site c", "#3")
+    assert holds(read(text), TEXT)
+    gap = FRAME.to_csv() + "#13,1.5,NA,2\n"
+    assert read(gap, drop_missing=True).source["dropped_as"] == {"missing": [13]}
+
+
+def test_a_total_among_numbered_groups_stops(read):
+    with pytest.raises(sl.InvalidInput, match=r"'Total'.*--skip-rows 3 "):
+        read("g,x,y,z\n1,1,0,2\n2,5,1,1\nTotal,6,1,3\n", group="g")
+
+
 @pytest.mark.parametrize("error", ["#NV", "#N/A", "#DIV/0!", "#WERT!", "#¡VALOR!", "#YOK", "#Н/Д"])
 def test_a_spreadsheets_error_value_is_no_comment(error, read):
     with pytest.raises(sl.InvalidInput, match=f"row 2 .*column x: '{error}'"):

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 
 import schubert_lp as sl
-from schubert_lp.files.arrays import as_sample, sample_from
+from schubert_lp.inputs.arrays import as_sample, sample_from
 
 FRAME = pd.DataFrame({"x": [0.5, 1.5, 2.5], "y": [7, 2**60 + 1, 4]})
 ROWS = [[0.5, 7], [1.5, 2**60 + 1], [2.5, 4]]

@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 import schubert_lp as sl
 from schubert_lp.core.decimals import parse_decimals
 from schubert_lp.files import read_matrix, read_sample
-from schubert_lp.files.arrays import as_sample
+from schubert_lp.inputs.arrays import as_sample
 from schubert_verify.kernel.numbers import parse_complex
 
 NUMBERLIKE = st.text("0012599..+-eEij/() ", max_size=10)
@@ -80,6 +80,22 @@ def test_the_bulk_parser_accepts_nothing_that_the_plain_one_reads_otherwise(text
             0
         ].tolist()
         assert [*values, 0][:2] == [Fraction(*part) for part in parse_complex(text)]
+
+
+PLAIN = st.one_of(st.from_regex(r"-?[0-9]{0,11}\.?[0-9]{0,11}", fullmatch=True), st.text("19.-\n"))
+
+
+@given(st.lists(PLAIN, min_size=1, max_size=4))
+def test_plain_decimals_in_bulk_are_what_python_makes_of_each(cells):
+    def value(cell):
+        with suppress(ValueError):
+            return None if "\n" in cell else Fraction(cell)
+
+    expected, parsed = list(map(value, cells)), parse_decimals(cells)
+    assert (parsed is None) == (None in expected)
+    if parsed:
+        pairs = zip(*(part.ravel().tolist() for part in parsed), strict=True)
+        assert [whole * Fraction(10) ** power for whole, power in pairs] == expected
 
 
 @given(st.one_of(NUMBERLIKE, st.text()))

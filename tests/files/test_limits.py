@@ -15,8 +15,8 @@ import pytest
 
 import schubert_lp as sl
 from schubert_lp.files import read_matrix, read_sample
-from schubert_lp.files.arrays import as_sample
 from schubert_lp.files.table import CELLS, FILE_BYTES
+from schubert_lp.inputs.arrays import as_sample
 
 
 def refused_within(megabytes, work, message="over the limit"):

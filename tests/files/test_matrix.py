@@ -11,7 +11,8 @@ import scipy.io
 import schubert_lp as sl
 from schubert_lp.core.scalars import exact_entry
 from schubert_lp.files import read_matrix
-from schubert_lp.files.matrix import in_order_of, read_location_and_scatter
+from schubert_lp.files.matrix import read_location_and_scatter
+from schubert_lp.inputs.candidates import in_order_of
 
 REAL = np.array([[2, 0.5, -1], [0.5, 3, 0.25], [-1, 0.25, 4]])
 COMPLEX = REAL + 1j * np.array([[0, -1, 2], [1, 0, 0.5], [-2, -0.5, 0]])
@@ -158,3 +159,28 @@ def test_a_location_is_read_with_its_scatter(name, tmp_path):
 def test_a_scatter_without_its_location_is_refused(saved):
     with pytest.raises(sl.InvalidInput, match=r"p \+ 1 by p, but this is 2 by 2"):
         read_location_and_scatter(saved("2,1\n1,3\n"))
+
+
+GERMAN = "x;y\n1,200;2,500\n-3,100;1,750\n2,000;-4,250\n1,100;1,300\n"
+CANDIDATES = {
+    "points": "2.125,1.000\n1.000,3.250\n",
+    "points between semicolons": "2.125;1.0\n1.0;3.25\n",
+    "commas or thousands": "2,125;1,000\n1,000;3,250\n",
+}
+
+
+@pytest.mark.parametrize("text", CANDIDATES.values(), ids=CANDIDATES)
+def test_the_samples_decimal_mark_reaches_only_a_matrix_in_doubt(text, run, saved):
+    sample, plain = saved(GERMAN), saved("[[2.125, 1], [1, 3.25]]", "plain.json")
+    for command in (["certify", sample], ["mle", sample, "--shrinkage", "0.5", "--target"]):
+        found, expected = (
+            run(*command, path, "--decimal", "comma") for path in (saved(text, "m.csv"), plain)
+        )
+        assert (found.exit_code, found.stdout) == (0, expected.stdout)
+
+
+def test_a_location_and_scatter_in_doubt_take_the_samples_mark(run, saved):
+    command = ("certify", saved(GERMAN), "--nu", 3, "--decimal", "comma")
+    found = run(*command, saved("1,500;1,250\n" + CANDIDATES["commas or thousands"], "a.csv"))
+    expected = run(*command, saved("1.5,1.25\n" + CANDIDATES["points"], "b.csv"))
+    assert (found.exit_code, found.stdout) == (0, expected.stdout)

@@ -11,7 +11,7 @@ from click.testing import CliRunner
 import schubert_lp as sl
 from schubert_lp.cli import reading as cli
 from schubert_lp.files import read_sample
-from schubert_lp.files.arrays import as_sample
+from schubert_lp.inputs.arrays import as_sample
 
 TEXT = "site,x,y,w\na,0.1,2,1\nb,3,-4,0.5\nc,5,7,2\nd,-1,1/3,1\n"
 POINTS = [[Fraction(v) for v in p] for p in [["0.1", 2], [3, -4], [5, 7], [-1, "1/3"]]]

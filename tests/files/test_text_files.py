@@ -41,6 +41,7 @@ SAME = {
     "units that are dashes": "x,y,z\n-,-,-\n" + CLEAN,
     "comments": "# a, b\n% c\n" + CLEAN.replace("\n0.1", "\n#9,9,9\n0.1"),
     "empty rows": NAMED.replace("\n3", "\n\n  \n,,\n3") + ",,\n",
+    "page break": SPACED.replace("\n3", "\n\f\n3"),
     "trailing separator": NAMED.replace("\n", ",\n"),
     "excel's sep line": "sep=;\n" + GERMAN,
     "decimal commas": "x;y;z\n" + GERMAN,

@@ -8,7 +8,7 @@ import scipy.linalg
 
 from schubert_lp import model, progress
 from schubert_lp.errors import InvalidInput, Undecided
-from schubert_lp.files import as_sample
+from schubert_lp.inputs.arrays import as_sample
 from schubert_lp.mle import iterations
 from schubert_lp.mle.iterations import first_steps, iterate
 

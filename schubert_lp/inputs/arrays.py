@@ -12,11 +12,8 @@ from schubert_lp.core.nested import bases_in_rows
 from schubert_lp.core.sample import Sample
 from schubert_lp.errors import InvalidInput
 from schubert_lp.files.building import build
-from schubert_lp.files.frames import frame_table, is_frame, require_same_order
-from schubert_lp.files.options import Choices, Options
-from schubert_lp.files.table import Table
-
-_PLAIN = ("field", "points")  # the options that need no table
+from schubert_lp.files.table import Choices, Options, Table
+from schubert_lp.inputs.frames import frame_table, is_frame, require_same_order
 
 
 def as_sample(
@@ -43,9 +40,18 @@ def as_sample(
     >>> as_sample([[1, 0, 0], [[1, 0], [0, 1], [2, 3]], [0, 0, 0]], weights=[1, 2, 0])
     <the weighted sample of 2 subspaces of dimensions 1 and 2 in R^3>
     """
-    said = {k: v for k, v in locals().items() if k not in ("data", "weights", "labels")}
-    options = Options(origin="frame" if is_frame(data) else "array", **said)
-    selects = any(v is not None and v is not False for k, v in said.items() if k not in _PLAIN)
+    plain = Options(origin="frame" if is_frame(data) else "array", field=field, points=points)
+    selection: dict[str, Any] = {
+        "columns": columns,
+        "center": center,
+        "drop_missing": drop_missing,
+        "drop_zero_rows": drop_zero_rows,
+        "skip_rows": skip_rows,
+        "keep_rows": keep_rows,
+        "decimal": decimal,
+    }
+    options = replace(plain, **selection)
+    selects = any(value is not None and value is not False for value in selection.values())
     if isinstance(data, Sample) and selects:
         raise InvalidInput("this is a Sample already; select and centre when you make or read it")
     if selects or is_frame(data):
@@ -92,5 +98,5 @@ def _by_table(data: Any, weights: Any, labels: Sequence[str] | None, options: Op
     else:
         table = Table.of_bases(_bases(data, options.points))
     if labels is not None:
-        table = table.with_labels(checked_labels(labels, len(table.rows)))
-    return build(table, options, weights)[0]
+        table.rows.labels = checked_labels(labels, len(table.rows))
+    return build(table, options, weights)

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from schubert_lp.core.nested import Given
 from schubert_lp.errors import InvalidInput
+from schubert_lp.files.binary import typed
 from schubert_lp.files.table import Table
 
 
@@ -16,25 +16,14 @@ def is_frame(data: Any) -> bool:
 def frame_table(frame: Any) -> Table:
     is_pandas = hasattr(frame, "iloc")
     series = [column for _, column in frame.items()] if is_pandas else frame.get_columns()
-    columns, suspects, labels = [typed(column) for column in series], [], None
-    for j, (column, values) in enumerate(zip(series, columns, strict=True)):
+    table = Table([typed(column) for column in series], frame.columns)
+    for j, (column, values) in enumerate(zip(series, table.columns, strict=True)):
         coded = is_pandas and hasattr(column.dtype, "categories") and values.dtype != object
         if coded or values.dtype.kind in "bm":
-            suspects.append((j, f"has type {column.dtype}, so it may be no coordinate"))
+            table.suspects[j] = f"has type {column.dtype}, so it may be no coordinate"
     if is_pandas and (frame.index.dtype.kind != "i" or any(frame.index != np.arange(len(frame)))):
-        labels = frame.index.to_numpy(copy=True)
-    return Table.of(columns, labels, names=list(map(str, frame.columns)), suspects=tuple(suspects))
-
-
-def typed(column: Any) -> Given:
-    """A column of pandas', polars' or pyarrow's. With a gap, each would round long integers."""
-    values: Given = column.to_numpy()
-    if values.dtype.kind == "f" and (abs(values) >= 2**53).any() and np.isnan(values).any():
-        exact = column.to_pylist() if hasattr(column, "to_pylist") else column.to_list()
-        values = np.where(np.isnan(values), np.array(None), np.fromiter(exact, object))
-    elif values.dtype == object and hasattr(column, "isna"):
-        values = np.where(column.isna(), np.array(None), values)
-    return values
+        table.rows.labels = frame.index.to_numpy(copy=True)
+    return table
 
 
 def require_same_order(frame: Any, weights: Any) -> None:

@@ -155,5 +155,5 @@ def _without_a_unique_estimate(
     scale = question.estimator.scale(None)
     estimate = _estimate(question, solution, digits or _DIGITS_IF_MANY, scale)
     flat = solution.flat
-    many = witness.Many(len(flat.directions), estimate, parts_of(question, solution), flat)
+    many = witness.Many(flat.dimension, estimate, parts_of(question, solution), flat)
     return Classification(question.about, Verdict.MANY, many, estimate.certificate)

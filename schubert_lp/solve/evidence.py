@@ -18,6 +18,7 @@ from schubert_lp.solve.solution import Many, Unique
 from schubert_verify.kernel import hessian, limits
 from schubert_verify.kernel.arrays import Integers
 from schubert_verify.kernel.balls import approx_log2, precision
+from schubert_verify.kernel.counting import least_imbalance_bits
 from schubert_verify.kernel.integers import write_rows
 from schubert_verify.kernel.penalty import penalty_curvature
 
@@ -56,7 +57,8 @@ def plan(solution: Unique | Many, candidate: Candidate) -> Plan:
         return Plan(int(found.log2_least), found.log2_least, found.groups)
     claimed = floor(candidate.log2_curvature) - _SLACK_BITS
     if isinstance(solution, Many) and isinstance(solution.flat, CountedMaps):
-        return Plan(claimed - 1, claimed - 1)  # the checker needs twice the claim
+        claimed -= 1  # the checker needs twice the claim
+        return Plan(claimed, min(claimed, -least_imbalance_bits(problem.subspaces)))
     with precision(64):
         objective = stop.run.objective if stop.arithmetic.is_floats else stop.run.objective.approx()
     groups = groups_that_prove(objective, candidate.flat, 2.0**claimed)

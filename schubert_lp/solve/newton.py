@@ -85,7 +85,7 @@ def from_coordinates(x: Numbers, m: int, parts: int) -> Numbers:
 
 
 class System:
-    """What the three ways share."""
+    """What the ways share."""
 
     def __init__(self, objective: Objective, flat: Sequence[Floats], shift: Any) -> None:
         self.objective, self.shift, self.m = objective, shift, objective.m
@@ -121,6 +121,15 @@ class System:
             along = hessian.coordinates(self.flat) @ hessian.coordinates(v)
             image += np.tensordot(along * self.largest, self.flat, 1)
         return mid(image)
+
+
+class BasisSystem(System):
+    """For subspaces that form a basis, or whose complements do. At an estimate their Hessian is a
+    multiple of the identity, across the many directions in which it is 0."""
+
+    def _solve(self, target: Numbers, tolerance: float) -> Numbers:
+        share = self.objective.balance[1]
+        return mid(target / (2 * min(share, 1 - share)))
 
 
 class DenseSystem(System):

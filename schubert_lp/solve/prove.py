@@ -153,12 +153,17 @@ def _persistently(
         except NotAccepted:
             least = candidate.log2_curvature - 4
             condition = candidate.log2_condition + extra_bits
-            candidate = Candidate(candidate.frame, condition, least - 4, least, candidate.flat)
+            candidate = replace(
+                candidate,
+                log2_condition=condition,
+                log2_gradient_norm=least - 4,
+                log2_curvature=least,
+            )
     return attempt(candidate, plan(solution, candidate))
 
 
 def _checked(solution: Unique | Many, claim: dict[str, Any], given: dict[str, Any]) -> Certificate:
     announce("checking the certificate")
-    dimension = len(solution.flat.directions) if isinstance(solution, Many) else 0
+    dimension = solution.flat.dimension if isinstance(solution, Many) else 0
     statement = solution.problem.statement() | claim | {"dimension": dimension}
     return checked("estimate", statement, given, version=2)

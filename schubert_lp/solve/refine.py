@@ -12,7 +12,14 @@ from schubert_lp.core.arithmetic import identity_like
 from schubert_lp.core.figures import BITS_IN_A_DIGIT
 from schubert_lp.errors import Undecided
 from schubert_lp.progress import announce
-from schubert_lp.solve.newton import DENSE_IN_BALLS, SoftSystem, newton_direction, newton_system
+from schubert_lp.solve.newton import (
+    DENSE_IN_BALLS,
+    BasisSystem,
+    SoftSystem,
+    System,
+    newton_direction,
+    newton_system,
+)
 from schubert_lp.solve.problem import Problem
 from schubert_lp.solve.residuals import ResidualSystem
 from schubert_lp.solve.runs import moved
@@ -41,13 +48,16 @@ class Candidate:
     log2_gradient_norm: float
     log2_curvature: float
     flat: Sequence[Floats] = ()
+    is_a_basis: bool = False  # see `BasisSystem`
 
     @classmethod
     def of(cls, solution: Unique | Many) -> "Candidate":
         stop = solution.stop
         flat = solution.flat.directions if isinstance(solution, Many) else ()
         least = solution.curvature.log2_least
-        return cls(stop.frame, stop.log2_condition, stop.log2_uncertainty + 1, least, flat)
+        is_a_basis = isinstance(solution, Many) and solution.flat.is_a_basis
+        uncertainty = stop.log2_uncertainty + 1
+        return cls(stop.frame, stop.log2_condition, uncertainty, least, flat, is_a_basis)
 
 
 def refine(problem: Problem, candidate: Candidate, log2_goal: float) -> Candidate:
@@ -61,11 +71,13 @@ def refine(problem: Problem, candidate: Candidate, log2_goal: float) -> Candidat
             int((least - x) / BITS_IN_A_DIGIT) for x in (expected, log2_goal)
         )
         announce("refining", max(digits_now, 0), digits_wanted)
-        in_balls = _balls_pay(problem, least, min(-expected, expected - log2_goal))
-        gain = -expected if in_balls else _FLOAT_GAIN
+        bits_to_gain = min(-expected, expected - log2_goal)
+        in_balls = not candidate.is_a_basis and _balls_pay(problem, least, bits_to_gain)
+        gain = -expected if in_balls or candidate.is_a_basis else _FLOAT_GAIN
         # Rounding in the gradient moves the step by 1/λ times as much.
         bits = int(min(-log2_goal, gain - expected - min(least + 8, 0))) + 8
-        keep: Keep = "balls" if in_balls else "nothing" if in_floats else "floats"
+        needs_no_bases = in_floats is not None or candidate.is_a_basis
+        keep: Keep = "balls" if in_balls else "nothing" if needs_no_bases else "floats"
         objective = problem.seen_from(frame, bits, keep)
         with precision(bits + 8):
             now = log2_norm(objective.gradient)
@@ -73,7 +85,9 @@ def refine(problem: Problem, candidate: Candidate, log2_goal: float) -> Candidat
                 expected = 4 - bits
                 continue
             with precision(max(bits + int(now - least), 40) + 24):
-                if in_balls:
+                if candidate.is_a_basis:
+                    system: System = BasisSystem(objective, (), 0)
+                elif in_balls:
                     system = newton_system(objective, candidate.flat)
                     if isinstance(system, SoftSystem):
                         system = ResidualSystem(system, bits + now - 8, least)

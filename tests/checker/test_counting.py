@@ -1,6 +1,7 @@
 """Step K against the exact maps, which share no code with it, and against false counts."""
 
 import copy
+from itertools import product
 
 import numpy as np
 import pytest
@@ -16,12 +17,14 @@ from schubert_verify.kernel.whitening import WhitenedBlock
 
 HESSIAN = "the Hessian is not proved to reach twice the curvature"
 COUNT = "a count does not give that dimension"
-SHAPES = [(3, 4, 2), (3, 8, 4), (3, 9, 6), (4, 6, 2), (4, 10, 4), (4, 10, 6), (4, 10, 5), (6, 6, 5)]
+BASES = [(3, 6, 2), (5, 5, 1), (3, 9, 6), (6, 6, 5)]  # the subspaces form one, or their complements
+SHAPES = [*BASES, (3, 4, 2), (3, 8, 4), (4, 6, 2), (4, 10, 4), (4, 10, 6), (4, 10, 5)]
 
 
 @pytest.fixture(autouse=True)
 def counting_at_any_size(monkeypatch):
     monkeypatch.setattr(counted, "_COUNTED_FROM", 2)
+    monkeypatch.setattr(counted, "_LINES_COUNTED_FROM", 2)
 
 
 def drawn(shape, field="real"):
@@ -49,6 +52,7 @@ def test_a_count_gives_the_dimension_and_the_family_of_the_exact_maps(shape, fie
         sl.classify(sample).witness.family,
     )
     monkeypatch.setattr(counted, "_COUNTED_FROM", 99)
+    monkeypatch.setattr(counted, "_LINES_COUNTED_FROM", 99)
     exact = sl.classify(sample)
     assert exact.certificate["evidence"]["coordinates"]
     assert dimension == exact.witness.dimension == len(family) - 1
@@ -67,9 +71,17 @@ def test_a_real_dimension_that_is_off_by_one_is_rejected(shape, change, monkeypa
     assert only_failure(certificate, monkeypatch) == HESSIAN
 
 
-@pytest.mark.parametrize(("field", "change"), [("real", 1), ("complex", 1), ("complex", -1)])
-def test_a_dimension_must_fit_the_count(field, change):
-    certificate = by_count(drawn((6, 6, 5), field))
+@pytest.mark.parametrize(
+    ("shape", "field", "change"),
+    [
+        *product([(6, 6, 5), (3, 6, 2)], ["real", "complex"], [-1, 1]),
+        ((4, 10, 4), "real", 2),
+        ((4, 10, 4), "complex", 1),
+        ((4, 10, 4), "complex", -1),
+    ],
+)
+def test_a_dimension_must_fit_the_count(shape, field, change):
+    certificate = by_count(drawn(shape, field))
     certificate["statement"]["dimension"] += change
     assert check(certificate).reason == COUNT
 
@@ -115,12 +127,30 @@ def test_more_flat_directions_than_the_count_are_rejected(dimension, coupling, m
         (lambda e: e | {"curvature": "1/2"}, HESSIAN),
         (lambda e: e | {"maps": [[0] * 100] * 3}, HESSIAN),
         (lambda e: e | {"maps": [[str(2**60)] * 100] * 3}, "a sketch of a map is too long"),
+        (lambda e: e | {"maps": []}, COUNT),
         (lambda e: e | {"groups": 1}, "counted maps take no groups"),
     ],
 )
 def test_poor_evidence_for_a_true_count_is_rejected(change, reason):
     certificate = by_count(drawn((4, 10, 4)))
     assert check(certificate | {"evidence": change(certificate["evidence"])}).reason == reason
+
+
+@pytest.mark.parametrize("shape", [(3, 6, 2), (3, 6, 4)])
+def test_a_basis_has_no_more_curvature_than_its_share(shape, monkeypatch):
+    certificate = by_count(drawn(shape))
+    assert certificate["evidence"]["maps"] == []
+    certificate["evidence"]["curvature"] = "1/6"
+    assert check(certificate)
+    certificate["evidence"]["curvature"] = "17/100"
+    assert only_failure(certificate, monkeypatch) == HESSIAN
+
+
+def test_m_dependent_lines_are_no_basis():
+    certificate = by_count(drawn((5, 5, 1)))
+    rows = certificate["statement"]["sample"]["rows"]
+    rows[0] = [a + b for a, b in zip(rows[1], rows[2], strict=True)]
+    assert check(certificate).reason == "the gradient is too large for the curvature"
 
 
 def test_the_skew_matrix_is_the_form_that_the_spec_states():

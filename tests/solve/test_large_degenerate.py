@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import schubert_lp as sl
+from oracles import residual
 from planted import disguised, flagged, generic, nudged, whole
 from schubert_lp.solve.obstruct import algebra
 from schubert_verify import check
@@ -98,7 +99,17 @@ def test_a_constant_column_has_no_t_fit(rng):
 
 def test_as_many_rows_as_columns_leave_each_scale_free(rng):
     assert found(gaussian(rng, (24, 24))) == ("many", 23)
+    assert found(gaussian(rng, (200, 200))) == ("many", 199)
+    assert found(gaussian(rng, (70, 70), "complex")) == ("many", 69)
     assert found(gaussian(rng, (M, M)), weights=np.arange(1, M + 1))[0] == "none"
+
+
+@pytest.mark.parametrize("shape", [(60, 60, 1), (5, 15, 3), (5, 15, 12), (4, 14, 6)])
+def test_one_of_many_counted_estimates_has_as_many_digits_as_are_asked_for(rng, shape):
+    sample = whole(rng, shape, "real", most=99)
+    witness = sl.classify(sample, digits=120).witness
+    assert residual(sample, witness.estimate.sigma) < 1e-120
+    assert sum(part.dimension for part in witness.parts) == shape[1]
 
 
 @pytest.mark.parametrize("field", FIELDS)
@@ -175,7 +186,6 @@ def test_long_entries_do_not_hide_the_parts(rng):
 @pytest.mark.parametrize(
     ("shape", "words"),
     [
-        ((200, 200), "many estimates, a set of dimension 199, .* 200 parts"),
         ((3, 110, 55), "many estimates, a set of dimension 1,539"),
         ((4, 79, 38), "no estimate, as it has too few subspaces"),
     ],

@@ -59,19 +59,21 @@ def shares_along(problem: Problem, stop: Stop, axes: Floats) -> Floats:
 
 
 def approx_unwhitened(stop: Stop, groups: list[Floats]) -> list[Floats]:
-    """`unwhitened` in float64, for each of some groups of axes."""
+    """`unwhitened` in float64."""
     frame = approx_multiple(stop.frame)
     lengths = np.linalg.norm(frame, axis=0)
     if not (lengths.min() > 1e-100 and np.linalg.cond(frame / lengths) < _FLOAT_CONDITION):
-        return [approx(unwhitened(stop, axes)) for axes in groups]
+        return [approx(rows) for rows in unwhitened(stop, groups)]
     back = np.linalg.inv(frame / lengths) / lengths[:, None]
     # In floats, a complex number over itself need not be exactly 1.
     found = (approx_echelon((back @ axes).T) for axes in groups)
     return [np.where(abs(rows - 1) < 1e-15, 1, rows) for rows in found]
 
 
-def unwhitened(stop: Stop, axes: Floats) -> Balls:
-    """Rows, in the sample's own coordinates, that span these whitened axes."""
+def unwhitened(stop: Stop, groups: list[Floats]) -> list[Balls]:
+    """For each group of whitened axes, rows that span it in the sample's own coordinates."""
     with precision(int(2 * stop.log2_condition) + 96):
         frame = enclose(stop.frame)
-        return approx_echelon(approx_solve(frame, like(frame, axes)).T)
+        rows = approx_solve(frame, like(frame, np.hstack(groups))).T
+        ends = np.cumsum([axes.shape[1] for axes in groups])
+        return [approx_echelon(some) for some in np.split(rows, ends[:-1])]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from flint import arb, ctx
@@ -41,8 +42,14 @@ class FlatMaps:
     directions: list[Floats]
     precision: int
 
+    is_a_basis: ClassVar[bool] = False  # as in `CountedMaps`
+
     def __bool__(self) -> bool:
         return len(self.maps) > 0
+
+    @property
+    def dimension(self) -> int:
+        return len(self.maps)
 
     def on_columns(self) -> Iterator[ExactMatrix]:
         """A multiple of each map, as it acts on column vectors in the sample's own coordinates."""

@@ -93,7 +93,7 @@ class Inquiry:
 
     def counted(self, stop: Stop) -> CountedMaps | None:
         """The maps at a run's end, if their count suffices. If it does not, they are found."""
-        if not (self._counting_pays and stop.run.converged and stop.arithmetic.is_floats):
+        if not (self._counting_pays and stop.run.converged):
             return None
         if self._is_new("count") and (found := counted_maps(self.problem.subspaces, stop)):
             return found

@@ -65,7 +65,7 @@ def plain_roundings(cut: Cut) -> Iterator[Integers]:
     bits, basis = 64, None
     while bits <= cut.stop.log2_condition:
         limits.afford_work("rounding a subspace", _PYTHON * cut.s**2 * len(cut.axes), 0, 0)
-        basis = unwhitened(cut.stop, cut.axes[:, : cut.s]) if basis is None else basis
+        basis = unwhitened(cut.stop, [cut.axes[:, : cut.s]])[0] if basis is None else basis
         if (rows := _rational(basis, bits)) is not None:
             yield realify(rows)
         bits += bits // 2

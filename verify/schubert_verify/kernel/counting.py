@@ -7,6 +7,7 @@ kept by many maps, whose entries may have thousands of digits. The proof needs o
 from collections.abc import Sequence
 
 import numpy as np
+from flint import fmpq
 
 from schubert_verify.kernel import hessian
 from schubert_verify.kernel.arrays import Floats, Integers
@@ -28,6 +29,20 @@ def sure_maps(subspaces: Subspaces) -> int:
 def least_imbalance_bits(subspaces: Subspaces) -> int:
     """Step K2: a gradient under 2 to the minus this leaves no subspace room to violate (6)."""
     return (subspaces.m**2 * subspaces.total_weight).bit_length()
+
+
+def as_a_basis(subspaces: Subspaces) -> tuple[int, fmpq] | None:
+    """Step K4, if the subspaces or their complements have just m vectors in all: the dimension of
+    the set of estimates, and a curvature across them. It holds once the gradient is small."""
+    m = subspaces.m
+    for ranks, mean_rank in (
+        (subspaces.ranks, subspaces.mean_rank),
+        (m - subspaces.ranks, m - subspaces.mean_rank),
+    ):
+        if ranks.sum() == m:
+            flat = sum(hessian.unknowns(r, subspaces.parts) for r in ranks.tolist())
+            return flat - 1, mean_rank / (2 * m)
+    return None
 
 
 def is_flat_only_along(

@@ -110,8 +110,7 @@ def _read_evidence(evidence: Any, question: Question, k: int) -> _Evidence:
     m, parts = question.subspaces.m, question.subspaces.parts
     afford(m - bool(question.student), limits.DIMENSION[FIELDS[parts - 1]], "m")
     is_counted = k > 0 and change == []
-    sketched = counting.sure_maps(question.subspaces) - 1 if is_counted else k
-    require(k <= sketched if parts == 1 else k == sketched, "a count does not give that dimension")
+    sketched = _sketches_needed(question.subspaces, k, maps != []) if is_counted else k
     given = _Evidence(
         frame=read_rows(items(frame, "frame", m), "frame", m, parts),
         precision=count(bits, "precision", 64),
@@ -151,6 +150,18 @@ def _read_evidence(evidence: Any, question: Question, k: int) -> _Evidence:
     return given
 
 
+def _sketches_needed(subspaces: Subspaces, k: int, has_sketches: bool) -> int:
+    """Step K1, or with no sketches the dimension of step K4."""
+    if has_sketches:
+        count = counting.sure_maps(subspaces) - 1
+        fits = k <= count if subspaces.parts == 1 else k == count
+    else:
+        count, basis = 0, counting.as_a_basis(subspaces)
+        fits = basis is not None and k == basis[0]
+    require(fits, "a count does not give that dimension")
+    return count
+
+
 def _read_matrix(question: Question, sigma: Any, location: Any) -> Balls:
     """The matrix whose distance is stated: sigma itself, or for Student's t the lifted one."""
     student, parts = question.student, question.subspaces.parts
@@ -171,7 +182,8 @@ def _distance_to_an_estimate(question: Question, given: _Evidence) -> Ball:
     m = subspaces.m
     has_exact_maps = len(given.coordinates) > 0
     left_out = _flat_directions(subspaces, given) if has_exact_maps else _soft_directions(given)
-    keep = "nothing" if penalty else _bases_needed(subspaces, given)
+    is_a_basis = given.is_counted and not len(given.maps)
+    keep = "nothing" if penalty or is_a_basis else _bases_needed(subspaces, given)
     seen = whiten(subspaces, given.frame, given.accuracy, keep)
     total = seen.mean_projector
     if penalty:
@@ -211,11 +223,16 @@ def _flat_directions(subspaces: Subspaces, given: _Evidence) -> Balls:
 def _require_the_count(
     subspaces: Subspaces, blocks: tuple[WhitenedBlock, ...], gradient_norm: Ball, given: _Evidence
 ) -> None:
-    """Steps K2 and K3, which stand in for M and C."""
+    """Steps K2, and K3 or K4, which stand in for M and C."""
     is_balanced = gradient_norm < arb((1, -counting.least_imbalance_bits(subspaces)))
     require(is_balanced, "the gradient is too large to show that the maps are balanced")
-    twice = float(2 * given.curvature)
-    bounded = twice <= 1 and counting.is_flat_only_along(blocks, given.maps, given.dimension, twice)
+    twice, sketches = float(2 * given.curvature), given.maps
+    if len(sketches):
+        k = given.dimension
+        bounded = twice <= 1 and counting.is_flat_only_along(blocks, sketches, k, twice)
+    else:
+        basis = counting.as_a_basis(subspaces)
+        bounded = basis is not None and given.curvature <= basis[1]
     require(bounded, "the Hessian is not proved to reach twice the curvature")
 
 

@@ -14,7 +14,8 @@ from schubert_lp.core.sample import Sample
 from schubert_lp.errors import InvalidInput
 from schubert_lp.files import choosing, doubts
 from schubert_lp.files.cells import respell, vectors_of
-from schubert_lp.files.table import Options, Table, counted
+from schubert_lp.files.options import Options
+from schubert_lp.files.table import Table, counted
 
 
 def build(table: Table, options: Options, weights_apart: Any = None) -> Sample:

@@ -13,7 +13,8 @@ from schubert_lp.core.entries import FLOAT_BITS, Entries, nearest_float64
 from schubert_lp.core.nested import Given
 from schubert_lp.core.whole import BadEntry
 from schubert_lp.errors import InvalidInput
-from schubert_lp.files.table import Options, Table, ranges
+from schubert_lp.files.options import Options
+from schubert_lp.files.table import Table, ranges
 from schubert_verify.kernel import limits
 from schubert_verify.kernel.numbers import quote
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from schubert_lp.errors import InvalidInput
 from schubert_lp.files.cells import UNITS, counts, is_absent, kind
-from schubert_lp.files.table import PROBE, Choices, Options, RowLabels, Table, abridged, shown
+from schubert_lp.files.options import Choices, Options
+from schubert_lp.files.table import PROBE, RowLabels, Table, abridged, shown
 from schubert_verify.kernel.numbers import quote
 
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?")  # the name that pandas reads it back with

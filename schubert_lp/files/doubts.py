@@ -9,7 +9,8 @@ from schubert_lp.core.entries import Entries
 from schubert_lp.core.nested import Given
 from schubert_lp.errors import InvalidInput
 from schubert_lp.files.cells import counts
-from schubert_lp.files.table import PROBE, Options, Table, ranges
+from schubert_lp.files.options import Options
+from schubert_lp.files.table import PROBE, Table, ranges
 from schubert_verify.kernel.arrays import Floats
 from schubert_verify.kernel.numbers import quote
 

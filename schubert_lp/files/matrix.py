@@ -13,7 +13,8 @@ from schubert_lp.files.cells import counts, respell, vectors_of
 from schubert_lp.files.choosing import sort_columns
 from schubert_lp.files.formats import Contents, Source, opened
 from schubert_lp.files.json_arrays import complex_pairs
-from schubert_lp.files.table import Options, Table, require_room
+from schubert_lp.files.options import Options
+from schubert_lp.files.table import Table, require_room
 
 _TRIED = 8  # arrays of one file that are loaded to find the square one
 

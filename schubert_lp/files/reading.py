@@ -12,7 +12,8 @@ from schubert_lp.files.building import build
 from schubert_lp.files.choosing import transposed
 from schubert_lp.files.formats import Source, file_name, opened
 from schubert_lp.files.json_arrays import complex_pairs
-from schubert_lp.files.table import Choice, Choices, Options, Table, abridged, shown
+from schubert_lp.files.options import Choice, Choices, Options
+from schubert_lp.files.table import Table, abridged, shown
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -12,7 +12,8 @@ from schubert_lp.core.nested import bases_in_rows
 from schubert_lp.core.sample import Sample
 from schubert_lp.errors import InvalidInput
 from schubert_lp.files.building import build
-from schubert_lp.files.table import Choices, Options, Table
+from schubert_lp.files.options import Choices, Options
+from schubert_lp.files.table import Table
 from schubert_lp.inputs.frames import frame_table, is_frame, require_same_order
 
 

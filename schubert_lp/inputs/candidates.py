@@ -7,7 +7,7 @@ import numpy as np
 from schubert_lp.core.sample import Sample
 from schubert_lp.errors import InvalidInput
 from schubert_lp.files.matrix import NamedMatrix, matrix_in, squared
-from schubert_lp.files.table import Options
+from schubert_lp.files.options import Options
 from schubert_lp.inputs.frames import frame_table, is_frame
 from schubert_verify.kernel.numbers import quote
 

@@ -104,7 +104,7 @@ def test_as_many_rows_as_columns_leave_each_scale_free(rng):
     assert found(gaussian(rng, (M, M)), weights=np.arange(1, M + 1))[0] == "none"
 
 
-@pytest.mark.parametrize("shape", [(60, 60, 1), (5, 15, 3), (5, 15, 12), (4, 14, 6)])
+@pytest.mark.parametrize("shape", [(14, 14, 13), (5, 15, 3), (5, 15, 12), (4, 14, 6)])
 def test_one_of_many_counted_estimates_has_as_many_digits_as_are_asked_for(rng, shape):
     sample = whole(rng, shape, "real", most=99)
     witness = sl.classify(sample, digits=120).witness

@@ -118,6 +118,12 @@ def has_none(
     return as_version_2(_envelope("no-estimate", statement, evidence))
 
 
+def by_normals(rows, normals, field="real", **sample):
+    certificate = as_version_2(has_none(rows, [], field=field, **sample))
+    certificate["evidence"]["functionals"] = whole(normals, field)
+    return certificate
+
+
 def failures(certificate, monkeypatch):
     """The reason of every check that fails, when none of them stops the checker."""
     assert check(certificate).outcome == "rejected"

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import schubert_lp as sl
-from checker.forge import only_failure, whole
+from checker.forge import AXES, as_version_2, has_estimate, only_failure, whole
 from planted import whole as random_integers
 from schubert_lp.core.arithmetic import approx_multiple
 from schubert_lp.solve.obstruct import counted
@@ -144,6 +144,13 @@ def test_a_basis_has_no_more_curvature_than_its_share(shape, monkeypatch):
     assert check(certificate)
     certificate["evidence"]["curvature"] = "17/100"
     assert only_failure(certificate, monkeypatch) == HESSIAN
+
+
+def test_version_1_has_no_counted_maps():
+    certificate = has_estimate(AXES)
+    certificate["statement"]["dimension"] = 1
+    assert check(as_version_2(certificate))
+    assert "version 1 has no counted maps" in check(certificate).reason
 
 
 def test_m_dependent_lines_are_no_basis():

@@ -10,10 +10,13 @@ import pytest
 
 import schubert_lp as sl
 from checker.edits import replaced
-from checker.forge import diagonal, has_estimate, has_none, student
+from checker.forge import by_normals, diagonal, has_estimate, has_none, student
 from planted import generic
 from schubert_verify import check
 from schubert_verify.kernel import limits
+from schubert_verify.kernel.stops import OverLimit
+from schubert_verify.kernel.subspaces import Block, Subspaces
+from schubert_verify.kernel.whitening import afford_pass
 
 LONG = 7**117_000  # near the longest number that a file may hold
 SAMPLE = ("statement", "sample")
@@ -98,6 +101,10 @@ HOSTILE = {
         lambda: has_none(*(one_long(dense(*k), 7**18_000) for k in [(40, 1320), (1, 110)]), r=12),
         "for the intersections",
     ),
+    "long normals": (
+        lambda: by_normals(dense(1, 64 * 400), one_long(axes(400)[64:]), r=64),
+        "memory for the intersections",
+    ),
     "terms": (
         lambda: has_none(axes(40), axes(40)[:20], [(39, [LONG], [LONG] * 40)] * 400),
         "for the terms",
@@ -113,6 +120,14 @@ def test_work_past_a_limit_is_refused_before_it_starts(name):
     assert time.process_time() - start < 1
     assert answer.outcome == "undecided"
     assert limit in answer.reason
+
+
+def test_long_entries_on_limbs_count_toward_the_memory():
+    vectors = np.full((1, 599, 600, 1), 2**790, object)
+    subspaces = Subspaces((Block(np.arange(1), vectors, np.ones(1, object)),))
+    afford_pass(subspaces, 1, 60)
+    with pytest.raises(OverLimit, match="memory for the gradient"):
+        afford_pass(subspaces, 790, 60)
 
 
 @pytest.mark.parametrize("key", ["lower", "radius", "curvature"])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from flint import fmpz_mat
 
-from checker.forge import as_version_2, diagonal, has_none, only_failure, whole
+from checker.forge import by_normals, diagonal, has_none, only_failure
 from schubert_verify import check
 from schubert_verify.kernel.intersections import annihilator
 from schubert_verify.kinds.question import TRUSTED_BY_ALL
@@ -90,12 +90,6 @@ def test_an_empty_or_dependent_witness_proves_nothing(certificate, reason):
     assert reason in check(certificate).reason
 
 
-def by_normals(rows, normals, field="real", **sample):
-    certificate = as_version_2(has_none(rows, [], field=field, **sample))
-    certificate["evidence"]["functionals"] = whole(normals, field)
-    return certificate
-
-
 CROWDED = [[1, 1j, 0], [0, 0, 1], [1, 1j, 1], [1, 0, 0]]  # three are orthogonal to (i, 1, 0)
 
 
@@ -119,6 +113,12 @@ def test_a_subspace_may_be_given_by_its_normals():
 )
 def test_wrong_or_dependent_normals_prove_nothing(certificate, reason):
     assert reason in check(certificate).reason
+
+
+def test_version_1_has_no_normals():
+    certificate = has_none(SPLIT, [], weights=[2, 1])
+    certificate["evidence"]["functionals"] = [[0, 3]]
+    assert "proper and not zero" in check(certificate).reason
 
 
 def test_no_two_terms_deny_a_split_subspace_its_complement():

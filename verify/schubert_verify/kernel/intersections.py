@@ -95,6 +95,8 @@ def _seen_from_the_subspace(block: Block, quotient: Integers) -> Indices:
     real_rank, columns = block.r * block.vectors.shape[3], quotient.shape[1]
     lost = np.ones(block.n, dtype=np.intp)
     if columns > 4 * real_rank:  # a few combinations of the columns clear most rows
+        shape = len(quotient), columns, real_rank
+        limits.afford_product("the intersections", shape, height(quotient), 10)
         mix = np.random.default_rng(0).integers(1, 2**10, (columns, real_rank)).astype(object)
         lost = _lost(block, np.arange(block.n), from_flint(exact(quotient) * exact(mix)))
     rest = np.flatnonzero(lost)

@@ -9,9 +9,9 @@ from flint import fmpq, fmpz_mat
 
 from schubert_verify.kernel.arrays import Floats, Indices, Integers
 from schubert_verify.kernel.integers import exact, height, realify
-from schubert_verify.kernel.limbs import WIDTH, Limbs
+from schubert_verify.kernel.limbs import Limbs
 
-_KEPT_BITS = 2**27  # of a block whose limbs are kept from one pass to the next
+_KEPT_ENTRIES, _KEPT_BITS = 2**21, 100  # a block within both keeps its limbs for the next pass
 
 
 def _limbs_of(vectors: Integers) -> Limbs:
@@ -45,7 +45,7 @@ class Block:
 
     def in_limbs(self, rows: slice) -> Limbs:
         """Multiples of some rows' vectors, as (m, r, n). Their entries must be short enough."""
-        if self.vectors.size * (self.bits + WIDTH) <= _KEPT_BITS:
+        if self.vectors.size <= _KEPT_ENTRIES and self.bits <= _KEPT_BITS:
             return self._all_in_limbs[..., rows]
         return _limbs_of(self.vectors[rows])
 

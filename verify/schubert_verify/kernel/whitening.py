@@ -27,6 +27,7 @@ from schubert_verify.kernel.integers import exact, exact_identity, from_flint, h
 from schubert_verify.kernel.limbs import Limbs
 from schubert_verify.kernel.orthonormal import orthonormal_limbs
 from schubert_verify.kernel.ranks import require_independent
+from schubert_verify.kernel.stops import afford
 from schubert_verify.kernel.subspaces import Block, Subspaces
 
 Keep = Literal["nothing", "floats", "balls"]
@@ -150,13 +151,15 @@ def afford_pass(subspaces: Subspaces, frame_bits: int, bits: int, times: float =
 
 def _afford_images(block: Block, frame_bits: int, bits: int, times: float = 1) -> None:
     n, r, m, parts = block.vectors.shape
-    width, size = m * parts, int(block.vectors.size * times)
+    width, size, rows = m * parts, int(block.vectors.size * times), _rows_in_a_chunk(block)
     if _limbs_pay(block, max(bits, block.bits, frame_bits)):
+        digits, of_sample, of_frame = (1 + x // limbs.WIDTH for x in (bits, block.bits, frame_bits))
+        products = of_sample * of_frame * m + digits**2 * (m // 2 + 16 * r + 24)
         # A product of two digits is 400 times as fast in BLAS as one of FLINT's.
-        per_entry = (bits // limbs.WIDTH) ** 2 * parts * (m + 16 * r + 24) // 400
-        limits.afford_work("the gradient", size * per_entry, 0, 0)
+        limits.afford_work("the gradient", size * parts * products // 400, 0, 0)
+        floats = width * (m * of_frame + min(n, rows) * r * max(digits, of_sample + of_frame))
+        afford(32 * floats, limits.MEMORY, "the memory for the gradient")  # four copies of each
         return
-    rows = _rows_in_a_chunk(block)
     shape = min(n, rows) * r, width, width
     limits.afford_product("the whitening", shape, block.bits, frame_bits, -(-n // rows))
     limits.afford_work("the gradient", size * (m + 4 * r) * parts, bits, bits)

@@ -137,6 +137,8 @@ class DenseSystem(System):
             halves = shrinking.half_action(units)
             matrix += hessian.coordinates(halves + conjugate(halves).swapaxes(1, 2))
             matrix /= objective.dilution
+            diagonal = hessian.layout(self.m, objective.parts == 2)[2].diagonal()
+            matrix[diagonal[:, None], diagonal] += (1 - 1 / objective.dilution) / self.m  # along I
         matrix.flat[:: len(matrix) + 1] += self.shift
         return mid(matrix)
 

@@ -58,6 +58,12 @@ class StudentT(Estimator):
     def _nu(self) -> Parameter:
         return Parameter.of(self.nu, "nu")
 
+    @cached_property
+    def _is_at_the_origin(self) -> bool:
+        """Whether the location is the number 0, which stands for the origin of any space."""
+        is_a_number = np.ndim(self.location) == 0
+        return is_a_number and not any(point_entries(self.location, _LOCATION, 1).numerators.flat)
+
     def _kappa(self, parts: int) -> fmpq:
         nu = self._nu
         if self.location is None and nu.value < parts:
@@ -71,13 +77,11 @@ class StudentT(Estimator):
     def problem(self, sample: Sample) -> Problem:
         known = None
         if self.location is not None:
-            is_origin = np.ndim(self.location) == 0 and not any(
-                point_entries(self.location, _LOCATION, 1).numerators.flat
-            )
-            given = np.zeros(sample.m) if is_origin else self.location
+            given = np.zeros(sample.m) if self._is_at_the_origin else self.location
             known = point_entries(given, _LOCATION, sample.m, sample.columns)
-            ExactMatrix.column(known).in_field(sample.parts, _LOCATION)
-            known = known if sample.parts == 2 else known.real()
+            if known.is_complex and sample.parts == 1:
+                ExactMatrix.column(known).in_field(sample.parts, _LOCATION)
+                known = known.real()
         return _LiftedProblem(sample, self._kappa(sample.parts), known)
 
     def name(self, sample: Sample) -> str:
@@ -205,7 +209,13 @@ class _LiftedProblem(Problem):
     @property
     def vector_count(self) -> int:
         mirrored = self.known_location is not None
-        return self.sample.n * (1 + mirrored) + bool(self._student.extra_weights()[1])
+        return self.sample.n * (1 + mirrored) + bool(self._extra_weights[1])
+
+    @cached_property
+    def _extra_weights(self) -> tuple[fmpq, fmpq]:
+        """They depend only on whether the location is known, so it need not be made exact."""
+        stand_in = None if self.known_location is None else np.empty(0, object)
+        return Student(self.kappa, stand_in).extra_weights()
 
     @cached_property
     def _student(self) -> Student:
@@ -252,7 +262,7 @@ class _LiftedProblem(Problem):
 
     @cached_property
     def _total_weight(self) -> fmpq:
-        return self.kappa + self.sample.m + sum(self._student.extra_weights())
+        return self.kappa + self.sample.m + sum(self._extra_weights)
 
     @cached_property
     def float_blocks(self) -> list[FloatBlock] | None:
@@ -260,15 +270,13 @@ class _LiftedProblem(Problem):
             return None
         offsets, shares, p = self._centred[1], self.sample.shares, self.sample.m
         if self.known_location is not None:
-            offsets, shares = np.concatenate([offsets, -offsets]), np.tile(shares / 2, 2)
+            offsets, shares = np.concatenate([offsets, -offsets]), np.concatenate([shares] * 2) / 2
         lines = np.ones((p + 1, len(offsets)), offsets.dtype)
         lines[:p] = offsets.T
         blocks = [
             FloatBlock(lines.T[:, None], shares * float((self.kappa + p) / self._total_weight))
         ]
-        on_hyperplane, on_axis = (
-            float(w / self._total_weight) for w in self._student.extra_weights()
-        )
+        on_hyperplane, on_axis = (float(w / self._total_weight) for w in self._extra_weights)
         axes = np.eye(p + 1)[None]
         if on_axis:
             blocks.append(FloatBlock(axes[:, p:], np.array([on_axis])))
@@ -277,12 +285,15 @@ class _LiftedProblem(Problem):
         return blocks
 
     def float_widths(self, widths: list[Floats]) -> list[Floats]:
-        lifted = np.pad(widths[0], [(0, 0), (0, 0), (0, 1)])
-        return [lifted if self.known_location is None else np.tile(lifted * 2, (2, 1, 1))]
+        n, _, p = widths[0].shape
+        copies = 1 if self.known_location is None else 2
+        lifted = np.zeros((copies, n, 1, p + 1))
+        lifted[..., :p] = widths[0] * copies
+        return [lifted.reshape(-1, 1, p + 1)]
 
     @cached_property
     def float_balance(self) -> tuple[float, float]:
-        on_axis = self._student.extra_weights()[1]
+        on_axis = self._extra_weights[1]
         return float(1 / self._total_weight), float((self.kappa + on_axis) / self._total_weight)
 
     @property

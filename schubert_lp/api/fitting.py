@@ -70,9 +70,10 @@ def _from_the_first_run(unique: Unique, normalize: str | None) -> tuple[Floats, 
     """The scatter and the location, if the run from the floats can be trusted."""
     stop = unique.stop
     # The rows' rounding errors are independent, so they add in squares.
-    log2_noise = stop.log2_noise + min(log2(2 * np.linalg.norm(unique.problem.sample.shares)), 0)
-    log2_error = max(stop.run.log2_gradient_norm, log2_noise) - unique.curvature.log2_least
-    if stop.scales is None or log2_error > -_TRUSTED_BITS:
+    shares = unique.problem.sample.shares
+    log2_noise = stop.log2_noise + min(log2(4 * shares.dot(shares)) / 2, 0)
+    log2_gradient = max(stop.run.log2_gradient_norm, log2_noise)
+    if stop.scales is None or not unique.curvature.exceeds(log2_gradient + _TRUSTED_BITS):
         return None
     sigma, location = unique.problem.fitted(np.linalg.inv(stop.run.move), stop.scales, normalize)
     return (sigma, location) if stop.run.log2_stretch < _SAFE_STRETCH or _holds(sigma) else None

@@ -32,6 +32,7 @@ _MOST_TRIALS = 5
 _ONE_TRIAL_MARGIN = 10**4
 _TRUSTED_BOUND = 1e-7  # a larger first-order bound on the sensitivity can be far too high
 _LAST_BIT = 2.0**-FLOAT_BITS
+_LOG2_LEAST_CURVATURE = -400  # that float64 can divide by
 _MEASURED_BITS = 45  # to which a trial measures the sensitivity
 
 
@@ -57,12 +58,13 @@ def movement_by_rounding(question: Question, unique: Unique) -> float:
         # The first run has already bounded what the last bit of its floats can do.
         if stop.scales is not None and not question.estimator.takes_points:
             log2_bound = stop.log2_noise + log2(largest / _LAST_BIT * 4 * sample.m)
-            if log2_bound - unique.curvature.log2_least < log2(_CLEAR):
+            if unique.curvature.exceeds(log2_bound - log2(_CLEAR)):
                 return 0.0
     widths = [block.entries.log2_rounding for block in sample.blocks]
     rounding = _Rounding(widths, of_weights, of_parameter)
     # The errors of the rows are independent, so their effects add in squares.
-    if np.linalg.norm(_first_order(unique, rounding)) < _CLEAR:
+    change = float(np.linalg.norm(_first_order(unique, rounding)))
+    if not change or (change < inf and unique.curvature.exceeds(log2(change / _CLEAR))):
         return 0.0
     return _by_trials(question, unique, rounding, precisely=False)
 
@@ -73,18 +75,20 @@ def sensitivity(question: Question, unique: Unique) -> float:
     widths = [block.entries.log2_sizes - FLOAT_BITS for block in sample.blocks]
     of_weights = 0.0 if sample.weights is None else _LAST_BIT
     rounding = _Rounding(widths, of_weights, question.estimator.parameter_rounding / 2)
-    bound = float(_first_order(unique, rounding).sum())
+    log2_least = unique.curvature.log2_least
+    is_in_range = log2_least > _LOG2_LEAST_CURVATURE
+    bound = float(_first_order(unique, rounding).sum()) / 2.0**log2_least if is_in_range else inf
     return (
         bound if bound < _TRUSTED_BOUND else _by_trials(question, unique, rounding, precisely=True)
     )
 
 
 def _first_order(unique: Unique, rounding: _Rounding) -> Floats:
-    """For each row, and for the parameter, 2·‖δgrad‖/λ. A subspace with the whitened basis Y adds
-    at most √2·‖δY·Y⁺‖ to the gradient, times its weight."""
+    """For each row, and for the parameter, 2·‖δgrad‖, which over λ is a distance. A subspace with
+    the whitened basis Y adds at most √2·‖δY·Y⁺‖ to the gradient, times its weight."""
     problem, unknown = unique.problem, np.array([inf])
     blocks, scales = problem.float_blocks, first_scales(problem)
-    if blocks is None or scales is None or unique.curvature.log2_least < -400:
+    if blocks is None or scales is None:
         return unknown
     frame = approx_frame(problem, unique.stop, scales) * scales
     lengths_of_axes, effects = np.linalg.norm(frame, axis=0), []
@@ -106,7 +110,7 @@ def _first_order(unique: Unique, rounding: _Rounding) -> Floats:
                 errors /= np.sqrt(np.maximum(least, 1e-40))
             effects.append(block.shares * (sqrt(2) * errors + sqrt(r) * rounding.of_weights))
     effects.append(np.array([2 * sqrt(problem.m) * rounding.of_parameter]))
-    return np.asarray(np.concatenate(effects) * 2.0 ** (1 - unique.curvature.log2_least))
+    return np.asarray(2 * np.concatenate(effects))
 
 
 def _by_trials(question: Question, unique: Unique, rounding: _Rounding, precisely: bool) -> float:

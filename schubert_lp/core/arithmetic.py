@@ -4,8 +4,7 @@ On balls, these functions use only the midpoints. A magnitude passes between the
 its base-2 logarithm, which cannot overflow; such names start with `log2`.
 """
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ContextDecorator, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -53,13 +52,15 @@ class Arithmetic:
 FLOAT32, FLOAT64 = Arithmetic(24), Arithmetic(FLOAT_BITS)
 
 
-@contextmanager
-def within_limits() -> Iterator[None]:
+class within_limits(ContextDecorator):
     """The library computes with the checker's kernel, and reports its stops as `Undecided`."""
-    try:
-        yield
-    except (OverLimit, Rejected) as error:
-        raise Undecided(str(error)) from None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, (OverLimit, Rejected)):
+            raise Undecided(str(error)) from None
 
 
 def as_balls(a: Floats) -> Balls:

@@ -8,6 +8,7 @@ import numpy as np
 
 from schubert_lp.core.entries import Entries, read_only
 from schubert_lp.core.nested import Given, as_array, joined, require_rank, stored
+from schubert_lp.core.quick import greatest
 from schubert_lp.core.sample import Block, Sample, row_name
 from schubert_lp.errors import InvalidInput, one_of
 from schubert_verify.kernel.arrays import Indices
@@ -172,7 +173,7 @@ def require_subspaces(sample: Sample) -> None:
             require_rank(block.r, sample.m, sample.name(block.rows[0]))
         if block.r > 1:
             _require_independent(sample, block)
-        elif (zero := block.entries.zero_vectors()).any():
+        elif greatest(zero := block.entries.zero_vectors()):
             raise InvalidInput(
                 f"row {sample.name(block.rows[zero.argmax()])} is zero, so it spans no line; drop"
                 " it, or check whether the data were centred on one of their own rows"

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from schubert_lp.core.nested import Given, boxed, stored
+from schubert_lp.core.quick import least
 from schubert_lp.core.rounding import FloatRounding, ParsedRounding
 from schubert_lp.core.scalars import is_irrational
 from schubert_lp.core.whole import (
@@ -234,7 +235,7 @@ class Entries:
             zero = np.asarray(numbers.figures[..., 0, 0] == 0)
             zero[zero] = ~numbers.figures[zero].astype(bool).any(axis=(-2, -1))
             return zero
-        if numbers[..., 0].all():
+        if numbers.size and least(numbers[..., 0] != 0):
             return np.zeros(numbers.shape[:-1], bool)
         return np.asarray(~numbers.any(axis=-1))
 
@@ -299,9 +300,9 @@ def _unboxed(array: Given, types: set[type]) -> Given:
 
 
 def _require_finite(array: Given, place: Place) -> None:
-    if array.dtype.kind in "iu":
+    if array.dtype.kind in "iu" or not array.size:
         return
-    if not (finite := np.isfinite(stored(array))).all():
+    if not least((finite := np.isfinite(stored(array))).ravel("K")):
         *vector, column = at = tuple(np.argwhere(~finite)[0].tolist())
         number = int(np.ravel_multi_index(vector, array.shape[:-1])) if vector else 0
         raise bad_entry(place, number, column, f"{array[at]} is not a finite number")

@@ -94,6 +94,8 @@ def require_rank(r: int, m: int, row: str) -> None:
 
 def stored(array: Given) -> Given:
     """The array without the axes along which numpy only repeats it, which may be huge."""
+    if array.flags.c_contiguous:
+        return array
     return array[tuple(slice(None) if stride else slice(1) for stride in array.strides)]
 
 

@@ -14,6 +14,7 @@ import numpy as np
 from flint import arb
 
 from schubert_lp.core.arithmetic import approx_inverse, approx_triangular
+from schubert_lp.core.quick import chunks, projector_sum, real_dots
 from schubert_verify.kernel import hessian
 from schubert_verify.kernel.arithmetic import (
     adjoint,
@@ -33,8 +34,6 @@ from schubert_verify.kernel.arrays import Floats, Indices, Numbers
 from schubert_verify.kernel.penalty import penalty_term
 from schubert_verify.kernel.whitening import WhitenedBlock, gram_schmidt, orthonormalise
 
-_CACHE_BYTES = 2**19  # floats move a cacheful at a time
-_LEAST_ROWS_AT_ONCE = 1024  # but no fewer rows than this, so that each product is efficient
 MOST_FLOAT_WEIGHT = 1e60  # of a penalty; beyond it, floats see nothing of the sample anyway
 _QR_FROM = 8  # the rank from which LAPACK beats Gram–Schmidt across all the rows
 
@@ -109,15 +108,13 @@ class Objective:
         shrinking: Shrinking | None = None,
         is_triangular: bool = False,
     ) -> "Objective":
-        common = tuple(common_weight(block.weights) for block in blocks)
-        total = sum(
-            _projector_sum(block.bases, block.weights, weight)
-            for block, weight in zip(blocks, common, strict=True)
-            if not block.is_hyperplane
-        )
-        return cls(
-            tuple(blocks), total / _total_weight(blocks), balance, shrinking, is_triangular, common
-        )
+        common, sums = tuple([common_weight(block.weights) for block in blocks]), []
+        for block, weight in zip(blocks, common, strict=True):
+            if not block.is_hyperplane:
+                sums.append(_projector_sum(block.bases, block.weights, weight))
+        total = sum(sums[1:], sums[0])
+        total = total / _total_weight(blocks) if is_balls(total) else total
+        return cls(tuple(blocks), total, balance, shrinking, is_triangular, common)
 
     @property
     def m(self) -> int:
@@ -171,8 +168,8 @@ class Objective:
         common = self.common_weights or tuple(common_weight(b.weights) for b in self.blocks)
         for block, weight in zip(self.blocks, common, strict=True):
             if not block.is_hyperplane:
-                block, projector_sum = _moved_block(block, step, weight)
-                sums.append(projector_sum)
+                block, total = _moved_block(block, step, weight)
+                sums.append(total)
             blocks.append(block)
         projectors = sum(sums[1:], sums[0])
         if is_balls(projectors):
@@ -223,35 +220,34 @@ def approx_orthonormal(vectors: Numbers) -> Numbers:
 
 
 def _projector_sum(bases: Numbers, weights: Floats, common: Any) -> Numbers:
-    if common is None:
-        return unpacked(outer_sum(bases, bases, weights))
-    return unpacked(outer_sum(bases, bases, None)) * common
+    each = weights if common is None else None
+    if is_floats(bases):
+        m, r, _ = bases.shape
+        total = projector_sum(bases.reshape(m, -1), None if each is None else np.tile(each, r))
+    else:
+        total = unpacked(outer_sum(bases, bases, each))
+    return total if common is None else total * common
 
 
 def _moved_bases(bases: Numbers, step: Numbers) -> Numbers:
     m, r, n = bases.shape
-    if r == 1 and bases.dtype.kind == "f" and is_floats(bases):
-        # The commonest case. Without the general route's calls, a small fit takes a fifth less.
+    if r == 1 and is_floats(bases):  # the commonest case, in the fewest calls
         lines = step @ bases[:, 0]
-        lines *= 1 / np.sqrt(np.einsum("an,an->n", lines, lines))
+        lines *= 1 / np.sqrt(real_dots(lines, lines))
         return lines[:, None]
     return approx_orthonormal(product(step, bases.reshape(m, r * n)).reshape(m, r, n))
 
 
 def _moved_block(block: WhitenedBlock, step: Numbers, common: Any) -> tuple[WhitenedBlock, Numbers]:
     """The block after a step, and the weighted sum of its projectors."""
-    bases, weights = block.bases, block.weights
-    m, r, n = bases.shape
-    width = n
+    bases, weights, pieces = block.bases, block.weights, []
     if is_floats(bases):
-        step = step.astype(bases.dtype, copy=False)
-        width = max(_LEAST_ROWS_AT_ONCE // r, _CACHE_BYTES // (r * m * bases.itemsize))
-    if n <= width:
+        step, pieces = step.astype(bases.dtype, copy=False), chunks(bases)
+    if len(pieces) <= 1:
         bases = _moved_bases(bases, step)
         return WhitenedBlock(bases, weights), _projector_sum(bases, weights, common)
-    total = np.zeros((m, m), np.result_type(bases, float))
-    for start in range(0, n, width):
-        rows = slice(start, start + width)
+    total = np.zeros(step.shape, np.result_type(bases, float))
+    for rows in pieces:
         bases[..., rows] = chunk = _moved_bases(bases[..., rows], step)
         total += _projector_sum(chunk, weights[rows], common)
     return block, total

@@ -14,6 +14,7 @@ from math import inf, log2, log10
 import numpy as np
 
 from schubert_lp.core.nested import Given
+from schubert_lp.core.quick import column_sums, greatest, least
 from schubert_lp.core.scalars import DIGITS_PER_BIT
 from schubert_lp.core.whole import Parsed, real_parts
 from schubert_verify.kernel.arrays import Floats, Indices
@@ -47,7 +48,7 @@ class FloatRounding:
         if self.values.dtype.kind in "iu":
             return np.ones(k, bool), None
         probe = self.values[:: len(self.values) // PROBE + 1]
-        if not (suspects := _may_be_short(_columns(probe), self.bits)).any():
+        if not greatest(suspects := _may_be_short(_columns(probe), self.bits)):
             return suspects, None
         values, bits = _columns(self.values), np.broadcast_to(self.bits, k)
         whole = ((values == np.rint(values)) & (abs(values) <= 2.0**bits)).all(axis=0)
@@ -89,10 +90,10 @@ class FloatRounding:
         whole, decimal = self._by_column
         if decimal is not None:
             return None
-        if whole.all():
+        if least(whole):
             return 0.0
-        sizes = abs(self.values)
-        if isinstance(self.bits, int) and sizes.min() >= 2.0 ** _LEAST_EXPONENT[self.bits]:
+        smallest = least((sizes := abs(self.values)).ravel("K"))
+        if isinstance(self.bits, int) and smallest >= 2.0 ** _LEAST_EXPONENT[self.bits]:
             return 2.0 ** (1 - self.bits)
         return _relative(self.log2, _log10(sizes.reshape(self.log2.shape).astype(float)))
 
@@ -180,7 +181,7 @@ def _columns(values: Given) -> Floats:
     """Machine numbers as a real float64 matrix, with the imaginary parts below the real ones."""
     rows = values.reshape(-1, values.shape[-1])
     rows = np.concatenate([rows.real, rows.imag]) if rows.dtype.kind == "c" else rows
-    return rows.astype(float, copy=False)
+    return np.ascontiguousarray(rows, float)
 
 
 def _log10(values: Floats) -> Floats:
@@ -198,16 +199,16 @@ def _relative(log2_rounding: Floats, sizes: Floats) -> float:
     return float(2 ** (log2_rounding[inexact] - sizes[inexact] * _LOG2_TEN).max(initial=-inf))
 
 
+@np.errstate(all="ignore")
 def _as_decimals(values: Floats, bits: int | Indices) -> tuple[Floats, Floats, Given]:
     """Each float to as many figures as its type always holds: those figures, the power of ten of
     the last, and whether the float is too long to be that decimal. A zero is not."""
-    with np.errstate(all="ignore"):
-        sizes = abs(values)
-        place = np.floor(np.log10(sizes)) - (bits * DIGITS_PER_BIT // 1 - 1)
-        shifted = sizes * 10.0**-place
-        figures = np.rint(shifted)
-        # Half of the float's last bit, and one of float64's for the arithmetic above.
-        is_short = abs(shifted - figures) <= shifted * (2.0**-bits + 2.0**-52)
+    sizes = abs(values)
+    place = np.floor(np.log10(sizes)) - (bits * DIGITS_PER_BIT // 1 - 1)
+    shifted = sizes * 10.0**-place
+    figures = np.rint(shifted)
+    # Half of the float's last bit, and one of float64's for the arithmetic above.
+    is_short = abs(shifted - figures) <= shifted * (2.0**-bits + 2.0**-52)
     return figures, place, (sizes > 0) > is_short
 
 
@@ -215,7 +216,7 @@ def _may_be_short(values: Floats, bits: int | Indices) -> Given:
     """Whether each column may hold decimals, whole numbers, or floats that were widened."""
     is_long = _as_decimals(values, bits)[2] & (values != np.rint(values))
     is_long &= (bits <= _FLOAT32_BITS) | ~_fits(values, _FLOAT32_BITS)
-    return np.asarray(is_long.sum(axis=0) <= _MOST_LONG * (values != 0).sum(axis=0))
+    return column_sums(is_long - _MOST_LONG * (values != 0)) <= 0
 
 
 def _fits(values: Floats, bits: int) -> Given:
@@ -232,9 +233,10 @@ def _of_float32(parts: Floats, places: Floats) -> Floats:
     leeway = np.nan_to_num(10**places / 2) + abs(parts) * 2.0 ** (1 - _FLOAT64_BITS)
     evidence = np.clip(np.log2(last_bit / leeway / 2), 0, _MOST_EVIDENCE)
     evidence[_fits(parts, _FLOAT32_BITS - _MOST_EVIDENCE)] = 0  # 0.5 is a float32 for no reason
-    is_fine = np.median(last_bit, axis=(0, 1)) < FINE_PLACE * parts.std(axis=1).max(axis=0)
     agree = (abs(parts - nearest) <= leeway).all(axis=(0, 1))
-    found = agree & is_fine & (evidence.sum(axis=(0, 1)) >= _EVIDENCE)
+    if not (found := agree & (evidence.sum(axis=(0, 1)) >= _EVIDENCE)).any():
+        return np.array(-inf)
+    found &= np.median(last_bit, axis=(0, 1)) < FINE_PLACE * parts.std(axis=1).max(axis=0)
     return np.where(found & parts.any(axis=0), np.log2(last_bit.max(axis=0)), -inf)
 
 
@@ -242,10 +244,11 @@ def _shown_places(parts: Floats, bits: Indices) -> Floats:
     """The last place of the decimal that each float stands for; NaN in a column of other floats."""
     figures, first_tried, is_long = _as_decimals(parts, bits)
     is_short = (parts != 0) & ~is_long
-    remaining, places = np.where(is_short, figures, 1).astype(np.int64), first_tried.copy()
+    remaining, places = np.where(is_short, figures, 1), first_tried.copy()
     for zeros in (8, 4, 2, 1):
-        divisible = remaining % 10**zeros == 0
-        remaining[divisible] //= 10**zeros
+        quotient = remaining / 10**zeros  # with 15 figures, it is whole only if it is exactly so
+        divisible = quotient == np.rint(quotient)
+        remaining = np.where(divisible, quotient, remaining)
         places += zeros * divisible
     finest = np.where(is_short, places, inf).min(axis=(0, 1))
     # A long float is excused if it is too large to show the finest place of the others.

@@ -56,7 +56,7 @@ class Sample:
     def n(self) -> int:
         return len(self.numbers)
 
-    @property
+    @cached_property
     def m(self) -> int:
         return self.blocks[0].entries.shape[2]
 
@@ -67,7 +67,7 @@ class Sample:
 
     @property
     def ranks(self) -> tuple[int, ...]:
-        return tuple(block.r for block in self.blocks)
+        return tuple([block.r for block in self.blocks])
 
     @property
     def r(self) -> int | None:

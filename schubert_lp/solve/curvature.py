@@ -3,14 +3,18 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf, log2
 
 import numpy as np
 
+from schubert_lp.core.arithmetic import within_limits
 from schubert_lp.core.objective import Objective
 from schubert_lp.progress import announce
+from schubert_lp.solve.hubs import MOST_GAIN_BITS, hub_counts, log2_curvature_by_hubs
 from schubert_lp.solve.newton import DENSE_IN_FLOATS, DenseSystem, newton_system
 from schubert_lp.solve.runs import Stop
+from schubert_lp.solve.walk import Walk
 from schubert_verify.kernel import limits
 from schubert_verify.kernel.arrays import Floats
 from schubert_verify.kernel.curvature import rounding_bound
@@ -35,11 +39,52 @@ class Curvature:
     log2_least: float
     groups: int | None = None
 
+    def exceeds(self, log2_value: float) -> bool:
+        """Whether the eigenvalue is above this, which may take less work than `log2_least`."""
+        return self.log2_least > log2_value
+
+
+class _OnDemand(Curvature):
+    """Makes each bound when it is first needed. Those by hubs are cheap, but far too low."""
+
+    def __init__(self, stop: Stop, flat: Sequence[Floats]) -> None:
+        self._stop, self._flat = stop, flat
+        self._by_hubs: dict[int, float] = {}
+
+    @property
+    def log2_least(self) -> float:
+        return self._sharp.log2_least if self._sharp else max(self._by_hubs.values(), default=-inf)
+
+    @property
+    def groups(self) -> int | None:
+        return self._sharp.groups if self._sharp else None
+
+    def exceeds(self, log2_value: float) -> bool:
+        walk = self._stop.run.end
+        if isinstance(walk, Walk) and not len(self._flat):
+            for count in hub_counts(walk.base):
+                if count not in self._by_hubs:
+                    self._by_hubs[count] = log2_curvature_by_hubs(walk, count)
+                if self._by_hubs[count] > log2_value:
+                    return True
+                if self._by_hubs[count] < log2_value - MOST_GAIN_BITS:
+                    break
+        return self._sharp is not None and self._sharp.exceeds(log2_value)
+
+    @cached_property
+    def _sharp(self) -> Curvature | None:
+        with within_limits():
+            return _sharp_bound(self._stop, self._flat)
+
 
 def curvature_at(stop: Stop, flat: Sequence[Floats] = ()) -> Curvature | None:
     """The curvature across the flat directions, if it is clear of all that is uncertain."""
-    if not stop.run.converged:
-        return None
+    curvature = _OnDemand(stop, flat)
+    is_clear = stop.run.converged and curvature.exceeds(stop.log2_uncertainty + MARGIN_BITS)
+    return curvature if is_clear else None
+
+
+def _sharp_bound(stop: Stop, flat: Sequence[Floats]) -> Curvature | None:
     announce("bounding the curvature")
     objective, uncertainty = stop.run.objective, stop.log2_uncertainty
     if stop.arithmetic.is_floats:

@@ -1,11 +1,14 @@
 """One run downhill on the objective, in floats or in balls.
 
-Near a well-conditioned minimum it takes scoring steps: the fixed point of the likelihood equation,
-lengthened to suit the Hessian that the model predicts. Where those are slow, it takes Newton's.
+In floats it starts with scoring steps, which cost a pass each. Where those are slow, and in balls,
+it takes Newton's.
 """
 
-from dataclasses import dataclass
-from math import inf, log, log1p, log2
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from math import inf, log, log1p, log2, sqrt
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +22,8 @@ from schubert_lp.core.arithmetic import (
 from schubert_lp.core.objective import Objective
 from schubert_lp.progress import announce
 from schubert_lp.solve.newton import SoftSystem, newton_direction, newton_system
+from schubert_lp.solve.scoring import Scoring
+from schubert_lp.solve.walk import Walk
 from schubert_verify.kernel.arithmetic import (
     FLOAT_BITS,
     adjoint,
@@ -28,149 +33,143 @@ from schubert_verify.kernel.arithmetic import (
     product,
 )
 from schubert_verify.kernel.arrays import Floats, Numbers
+from schubert_verify.kernel.hessian import unknowns
 
-_MOST_STEPS = 200
-_TRIAL_STEPS = 3  # scoring gets these before its pace is judged
-_SLOW_BITS = 1.5  # with fewer bits than this gained in a step, Newton's method takes over
-_NEAR_BITS = 4  # a gradient this far under the usual curvature makes first-order steps exact enough
+_MOST_STEPS = 200  # of each kind
+_RECENT_STEPS = 4  # the pace of scoring is the mean gain of so many steps, in bits
+_SLOW_PACE = 0.25  # below it, Newton's method takes over
+_SLOW_PACE_IF_SMALL = 1.25  # the same, where a step of Newton's costs only a few passes
+_SMALL = 60  # unknowns, for each vector of a basis
+_SLACK_BITS = 4  # over its rounding: a gradient that is falling fast is not worth another pass
+_SLACK_BITS_IF_ROUGH = 2  # less, as the last digits of float64 are found as a change from there
+_NEAR_BITS = 4  # a shift this far under the curvature hardly changes it
 _STALL_BITS = 8  # this close to its rounding, a gradient that has stopped falling is only rounding
 _SETTLED_BITS = 24  # a gradient this far under the curvature is left to the refinement
 _DEAR_FROM = 32  # the m from which a Newton step in floats costs many passes
 _LONG_STEP = 0.1  # in bits of stretch
-_FAR = 2  # the range of the logarithms in a fixed-point step, beyond which no minimum is near
+
+
+class _Step(NamedTuple):
+    matrix: Numbers
+    log2_stretch: float
+    direction: Numbers = None  # Newton's steps have one
+    log2_curvature: float = -inf  # if finding the step has shown it
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
     """Where a run stopped."""
 
-    objective: Objective
+    end: Objective | Walk  # a walk in floats
     move: Numbers  # takes the whitened vectors at the start to those at the end
     log2_stretch: float  # bounds the condition number of `move`
-    log2_gradient_norm: float
-    heading: Floats | None  # the last long step: the candidate grew along its top eigenspaces
+    log2_gradient_norm: float  # measured, or foreseen from the last steps
+    last_long_step: _Step | None
     steps: int
     converged: bool
 
+    def after(self, earlier: "Run | None") -> "Run":
+        """As one run with that at whose end it started. Both are in floats."""
+        if earlier is None:
+            return self
+        return replace(
+            self,
+            move=self.move @ earlier.move,
+            log2_stretch=earlier.log2_stretch + self.log2_stretch,
+            last_long_step=self.last_long_step or earlier.last_long_step,
+            steps=earlier.steps + self.steps,
+        )
 
-@dataclass(frozen=True, eq=False)
-class _Step:
-    matrix: Numbers
-    log2_stretch: float
-    direction: Numbers
-    is_far_from_a_minimum: bool = False
-    log2_curvature: float = -inf  # if finding the step has shown it
+    @property
+    def objective(self) -> Objective:
+        """It may take a pass, which `fit` seldom needs."""
+        return self.end.objective() if isinstance(self.end, Walk) else self.end
+
+    @property
+    def heading(self) -> Floats | None:
+        """The direction of the last long step, as seen from where it ends. The candidate grew along
+        its top eigenspaces."""
+        if (step := self.last_long_step) is None:
+            return None
+        if step.direction is not None and not self.objective.is_triangular:
+            return approx_direction(step.direction)
+        axes, values, _ = np.linalg.svd(approx_direction(step.matrix))  # it may also turn the axes
+        logs = -np.log(np.maximum(values, 1e-300))
+        return approx_direction((axes * (logs - logs.mean())) @ adjoint(axes))
 
 
 def descend(objective: Objective, arithmetic: Arithmetic, most_log2_stretch: float) -> Run:
     """Descend until the gradient is down to rounding, or the sample is stretched too far."""
-    scoring = _Scoring(objective, arithmetic)
-    noise = scoring.log2_noise(arithmetic)
-    move, stretch, heading, steps = scoring.identity, 0.0, None, 0
-    is_scoring, before, enough = arithmetic.is_floats, inf, noise
+    if not arithmetic.is_floats:
+        start = Run(objective, identity_like(objective.projectors), 0.0, inf, None, 0, False)
+        return _by_newton(start, np.asarray, 16.0 - arithmetic.bits, most_log2_stretch)
+    scoring, is_rough = Scoring(objective), arithmetic.bits < FLOAT_BITS
+    noise = 2 - arithmetic.bits + log2(scoring.last * sqrt(objective.m))
+    slack = _SLACK_BITS_IF_ROUGH if is_rough else _SLACK_BITS
+    run = _by_scoring(Walk(objective), scoring, noise, slack, most_log2_stretch)
+    if run.converged or run.log2_stretch >= most_log2_stretch or is_rough:  # too rough for Newton
+        return run
+    return _by_newton(run, scoring.in_units, noise, most_log2_stretch)
+
+
+def _by_scoring(
+    walk: Walk, scoring: Scoring, noise: float, slack: int, most_log2_stretch: float
+) -> Run:
+    """Stops early if the steps are slow. `noise`, `now` and `before` are log₂ of the gradient's
+    norm: from rounding alone, here, and one step ago."""
+    stretch, last_long_step, steps, before = 0.0, None, 0, inf
+    gains = deque([inf] * _RECENT_STEPS, _RECENT_STEPS)
+    m, r, _ = walk.base.blocks[0].bases.shape
+    is_small = unknowns(m, walk.base.parts) <= _SMALL * r
+    slow_pace = _SLOW_PACE_IF_SMALL if is_small else _SLOW_PACE
     while True:
-        now = scoring.log2_gradient_norm(objective)
+        now = scoring.see(walk.gradient())
+        gains.append(before - now)
+        pace = sum(gains) / _RECENT_STEPS
+        has_stalled = pace < _SLOW_PACE and now <= noise + _SLACK_BITS
+        has_converged = now <= noise or has_stalled
+        is_slow = pace < slow_pace and not scoring.is_far_from_a_minimum
+        if has_converged or is_slow or stretch >= most_log2_stretch or steps == _MOST_STEPS:
+            break
+        if not (is_small and steps):
+            announce("descending", int(max(0, -now)), int(-noise))
+        step, length = scoring.step(most_log2_stretch - stretch + 1)
+        walk.take(step, length)
+        stretch, steps, before = stretch + length, steps + 1, now
+        if length > _LONG_STEP and now > noise + _STALL_BITS + 2:
+            last_long_step = _Step(step, length)
+        sure_gain = min(gains) if steps > 1 else 0
+        next_would_be_rounding = now - sure_gain < noise + slack
+        is_fast_enough_to_tell = now - 2 * sure_gain < noise
+        if next_would_be_rounding and is_fast_enough_to_tell:
+            now, has_converged = now - sure_gain + 1, True
+            break
+    return Run(walk, walk.move(), stretch, now, last_long_step, steps, has_converged)
+
+
+def _by_newton(
+    start: Run, in_units: Callable[[Numbers], Numbers], noise: float, most_log2_stretch: float
+) -> Run:
+    objective, move, stretch = start.objective, start.move, start.log2_stretch
+    last_long_step, steps, before, enough = start.last_long_step, 0, inf, noise
+    steps_are_dear = objective.m >= _DEAR_FROM or not is_floats(move)
+    while True:
+        now = log2_norm(in_units(objective.gradient))
         has_stalled = before - 1 < now <= noise + _STALL_BITS
         has_converged = now <= enough or has_stalled
         if has_converged or stretch >= most_log2_stretch or steps == _MOST_STEPS:
-            return Run(objective, move, stretch, now, heading, steps, has_converged)
+            end = Walk(objective) if is_floats(move) else objective
+            return Run(end, move, stretch, now, last_long_step, start.steps + steps, has_converged)
         announce("descending", int(max(0, min(-now, -noise))), int(-noise))
-        room = most_log2_stretch - stretch
-        if is_scoring:
-            is_near_the_minimum = now < scoring.log2_usual_curvature - _NEAR_BITS
-            if is_near_the_minimum:
-                step = scoring.short_step(objective, now, before)
-                next_would_be_rounding = steps > 0 and 2 * now - before < noise - 1
-                if next_would_be_rounding:
-                    return Run(
-                        objective, step.matrix @ move, stretch, now, heading, steps + 1, True
-                    )
-            else:
-                step = scoring.long_step(objective, room + 1)
-            is_slow = steps >= _TRIAL_STEPS and now >= before - _SLOW_BITS
-            is_scoring = step.is_far_from_a_minimum or not is_slow
-        if not is_scoring:
-            if arithmetic.bits < FLOAT_BITS:  # too few for a Hessian
-                return Run(objective, move, stretch, now, heading, steps, False)
-            step = _newton_step(objective, now, noise)
-            enough = max(noise, step.log2_curvature - _SETTLED_BITS)
+        step = _newton_step(objective, now, noise)
+        enough = max(noise, step.log2_curvature - _SETTLED_BITS)
         objective = objective.moved(step.matrix)
-        steps_are_dear = not is_scoring and (objective.m >= _DEAR_FROM or not arithmetic.is_floats)
         if steps_are_dear and not objective.is_triangular:
-            objective, step = _lengthened(objective, step, room, noise)
+            objective, step = _lengthened(objective, step, most_log2_stretch - stretch, noise)
         if step.log2_stretch > _LONG_STEP and now > noise + _STALL_BITS + 2:
-            heading = _heading(objective, step)
+            last_long_step = step
         move = mid(product(step.matrix, move))
         stretch, before, steps = stretch + step.log2_stretch, now, steps + 1
-
-
-class _Scoring:
-    """The fixed-point step, and the constants that it needs for one problem."""
-
-    def __init__(self, objective: Objective, arithmetic: Arithmetic) -> None:
-        self.m, (leading, last) = objective.m, map(float, objective.balance)
-        self.last, self.identity = last, identity_like(objective.projectors)
-        self.last_short_direction: Floats | None = None
-        self.momentum = 0.0
-        self.lengthening = lengthening(objective)
-        self.log2_usual_curvature = log2(2 * last / self.lengthening)
-        # Beside a heavy hyperplane the lines' projectors are small, so measure them relatively.
-        self.units: Floats | None = None
-        if objective.is_triangular and arithmetic.is_floats and leading > 1e-100:
-            self.units = np.sqrt(np.append(np.full(self.m - 1, leading / last), 1))
-
-    def log2_noise(self, arithmetic: Arithmetic) -> float:
-        """The norm of the gradient that rounding alone gives."""
-        if arithmetic.is_floats:
-            return 2 - arithmetic.bits + log2(self.last * self.m**0.5)
-        return 16.0 - arithmetic.bits
-
-    def _in_units(self, gradient: Floats) -> Floats:
-        return gradient if self.units is None else gradient / self.units / self.units[:, None]
-
-    def _from_units(self, step: Floats) -> Floats:
-        return step if self.units is None else step / self.units * self.units[:, None]
-
-    def log2_gradient_norm(self, objective: Objective) -> float:
-        return log2_norm(self._in_units(objective.gradient))
-
-    def short_step(self, objective: Objective, now: float, before: float) -> _Step:
-        """`now` and `before` are log₂ of the gradient's norm here and one step ago.
-
-        If plain steps shrink it by a factor δ, adding δ²/4 of the last step makes that δ/2.
-        """
-        v = self._in_units(objective.gradient) * -(2.0**-self.log2_usual_curvature)
-        if self.last_short_direction is not None:
-            self.momentum = self.momentum or 4.0 ** (min(now - before, -_SLOW_BITS) - 1)
-            v += self.last_short_direction * self.momentum
-        self.last_short_direction = v
-        stretch = 2.0 ** (now + 1.6 - self.log2_usual_curvature)
-        return _Step(
-            self._from_units(self.identity - objective.admissible_direction(v)), stretch, v
-        )
-
-    def long_step(self, objective: Objective, most_log2_stretch: float) -> _Step:
-        values, axes = np.linalg.eigh(self._in_units(objective.gradient))
-        logs = np.log(np.maximum(1 - values / self.last, 4.0**-most_log2_stretch))
-        width = logs[0] - logs[-1]
-        logs *= max(1, self.lengthening / (1 + self.lengthening * width / 4)) / 2
-        matrix = self._from_units(objective.admissible((axes * np.exp(-logs)) @ adjoint(axes)))
-        v = (axes * logs) @ adjoint(axes)
-        return _Step(matrix, (logs[0] - logs[-1]) / log(2), v, width > _FAR)
-
-
-def lengthening(objective: Objective) -> float:
-    """By what factor the fixed-point step falls short, as n grows under the model."""
-    m, (leading, last) = objective.m, map(float, objective.balance)
-    if objective.is_triangular:  # Student's t acts like lines in p + κ dimensions
-        dimensions = m - 1 + last / max(leading, 1e-300)
-        return 1 + 2 / (objective.parts * dimensions)
-    weights = [block.weights.sum() for block in objective.blocks]
-    ranks = [block.bases.shape[1] for block in objective.blocks]
-    freedom = sum(w / sum(weights) * r * (m - r) for w, r in zip(weights, ranks, strict=True))
-    curvature = 2 * freedom / (m * m - 1 if objective.parts == 2 else (m - 1) * (m + 2))
-    data_share = 1 / float(objective.dilution)  # the penalty's own step is exact
-    return float(1 / (data_share * curvature / (2 * last) + 1 - data_share))
 
 
 def _newton_step(objective: Objective, log2_gradient_norm: float, log2_noise: float) -> _Step:
@@ -217,12 +216,3 @@ def _lengthened(
         objective = further
         step = _Step(mid(product(step.matrix, step.matrix)), 2 * step.log2_stretch, v)
     return objective, step
-
-
-def _heading(objective: Objective, step: _Step) -> Floats:
-    """A step's direction, as seen from where it ends. A triangular step also turns the axes."""
-    if not objective.is_triangular:
-        return approx_direction(step.direction)
-    axes, values, _ = np.linalg.svd(approx_direction(step.matrix))
-    logs = -np.log(np.maximum(values, 1e-300))
-    return approx_direction((axes * (logs - logs.mean())) @ adjoint(axes))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import exp, fsum, log
 from typing import Any, ClassVar
 
 import numpy as np
@@ -171,10 +172,10 @@ class Problem:
         """The scatter and the location in float64, for the frame root⁻¹·diag(scales)·shift."""
         sigma = root @ adjoint(root)
         if normalize == "det":  # in logarithms, as a determinant overflows
-            log_root_det = np.linalg.slogdet(root)[1] - np.log(scales).sum()
-            scale = np.exp(2 * log_root_det / self.m)
+            log_root_det = np.linalg.slogdet(root)[1] - fsum(map(log, scales.tolist()))
+            scale = exp(2 * log_root_det / self.m)
         else:
             scale = (sigma.diagonal().real / scales**2).sum() / (
                 self.m if normalize == "trace" else 1
             )
-        return (sigma + adjoint(sigma)) / np.outer(scales * (2 * scale), scales), None
+        return (sigma + adjoint(sigma)) / (scales[:, None] * (2 * scale) * scales), None

@@ -8,7 +8,7 @@ the caller still finds nothing to prove, the precision doubles.
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import inf, log2
+from math import frexp, inf, log2
 
 import numpy as np
 from flint import arb
@@ -20,12 +20,14 @@ from schubert_lp.core.arithmetic import (
     approx_direction,
     whole_multiple,
 )
+from schubert_lp.core.lines import float32_pays, in_float32
 from schubert_lp.core.objective import Objective, Shrinking, approx_orthonormal
+from schubert_lp.core.quick import column_sums, greatest, least, real_dots
 from schubert_lp.errors import Undecided
 from schubert_lp.progress import announce
 from schubert_lp.solve.descent import Run, descend
 from schubert_lp.solve.problem import FloatBlock, Problem
-from schubert_verify.kernel.arithmetic import FLOAT_BITS, conjugate, dots, like, mid, product
+from schubert_verify.kernel.arithmetic import FLOAT_BITS, conjugate, like, mid, product
 from schubert_verify.kernel.arrays import Floats, Integers, Numbers
 from schubert_verify.kernel.balls import enclose, precision
 from schubert_verify.kernel.integers import exact_identity
@@ -33,8 +35,8 @@ from schubert_verify.kernel.whitening import WhitenedBlock
 
 SEARCH_BITS = 8192  # the most precision with which the Hessian is searched
 _FLOAT_STRETCH = 24  # bits of stretch after which float64 starts again from the exact sample
+_FLOAT32_STRETCH = 8  # and float32 from the sample in float64
 _SHORT_STRETCH = 12  # bits, up to which a run's own bound on its stretch will do
-_FLOAT32_FROM = 10**6  # products in a pass, from which the first digits come from float32
 _MOST_FLOAT_EXPONENT = 240  # of a scale, so that ratios of their squares stay within float64
 _SCALING_ROWS = 256  # enough to see the units of the coordinates
 _LEAST_GRAM_EIGENVALUE = 1e-10  # of a basis that float64 can still make orthonormal
@@ -128,7 +130,7 @@ def first_run(problem: Problem) -> Stop | None:
     blocks, scales = problem.float_blocks, first_scales(problem)
     if blocks is None or scales is None:
         return None
-    exponents, whitened, log2_noise = np.log2(scales), [], -inf
+    whitened, log2_noise = [], -inf
     for block in blocks:
         if (found := _approx_bases(block, scales, problem.parts)) is None:
             return None
@@ -140,14 +142,15 @@ def first_run(problem: Problem) -> Stop | None:
     run = _float_run(problem, whitened, shrinking)
     if run.converged and run.log2_stretch > _SHORT_STRETCH:  # the sum over the steps overstates it
         run = replace(run, log2_stretch=min(run.log2_stretch, log2(np.linalg.cond(run.move)) + 1))
-    log2_condition = float(np.ptp(exponents)) + run.log2_stretch + problem.log2_shift
+    diagonal = scales.tolist()
+    log2_condition = log2(max(diagonal) / min(diagonal)) + run.log2_stretch + problem.log2_shift
     return Stop(
         run,
         FLOAT64,
         log2_condition,
         log2_noise + run.log2_stretch,
         scales,
-        lambda: _first_frame(problem, exponents),
+        lambda: _first_frame(problem, np.log2(scales)),
     )
 
 
@@ -156,7 +159,7 @@ def first_scales(problem: Problem) -> Floats | None:
     if (blocks := problem.float_blocks) is None:
         return None
     exponents = problem.first_exponents(_approx_equalizing_exponents(blocks))
-    return np.exp2(exponents) if np.abs(exponents).max() < _MOST_FLOAT_EXPONENT else None
+    return np.exp2(exponents) if max(map(abs, exponents.tolist())) < _MOST_FLOAT_EXPONENT else None
 
 
 def approx_frame(problem: Problem, stop: Stop, scales: Floats) -> Floats:
@@ -169,31 +172,21 @@ def approx_frame(problem: Problem, stop: Stop, scales: Floats) -> Floats:
 
 
 def _float_run(problem: Problem, blocks: list[WhitenedBlock], shrinking: Shrinking | None) -> Run:
-    """On a large sample, the first digits come from float32, at half the cost."""
-
-    def objective_of(blocks: list[WhitenedBlock]) -> Objective:
-        return Objective.of(blocks, problem.float_balance, shrinking, problem.has_triangular_frames)
-
-    if problem.m * blocks[0].bases.size < _FLOAT32_FROM:
-        return descend(objective_of(blocks), FLOAT64, _FLOAT_STRETCH)
-    single = np.complex64 if problem.parts == 2 else np.float32
-    rough = [
-        replace(block, bases=block.bases.astype(single), weights=block.weights.astype(np.float32))
-        for block in blocks
-    ]
-    first = descend(objective_of(rough), FLOAT32, _FLOAT_STRETCH // 3)
-    move = first.move.astype(blocks[0].bases.dtype)
-    start = replace(
-        first.objective, blocks=tuple(blocks), shrinking=shrinking, common_weights=()
-    ).moved(move)
-    rest = descend(start, FLOAT64, _FLOAT_STRETCH - first.log2_stretch)
-    return replace(
-        rest,
-        move=rest.move @ move,
-        log2_stretch=first.log2_stretch + rest.log2_stretch,
-        heading=first.heading if rest.heading is None else rest.heading,
-        steps=first.steps + rest.steps,
-    )
+    """On a large sample, the first digits come from float32, at half the cost. Each leg in
+    float32 ends with a pass in float64, and the next starts from that."""
+    balance, is_triangular = problem.float_balance, problem.has_triangular_frames
+    if not float32_pays(blocks, balance):
+        start = Objective.of(blocks, balance, shrinking, is_triangular)
+        return descend(start, FLOAT64, _FLOAT_STRETCH)
+    run, room = None, float(_FLOAT_STRETCH)
+    while True:
+        rough = Objective.of([in_float32(b) for b in blocks], balance, shrinking, is_triangular)
+        leg = descend(rough, FLOAT32, min(_FLOAT32_STRETCH, room))
+        fine = replace(rough, blocks=tuple(blocks), common_weights=()).moved(leg.move)
+        run, room = leg.after(run), room - leg.log2_stretch
+        if leg.converged or leg.log2_stretch < _FLOAT32_STRETCH or room <= 0:
+            return descend(fine, FLOAT64, room).after(run)
+        blocks, shrinking = list(fine.blocks), fine.shrinking
 
 
 def _approx_equalizing_exponents(blocks: list[FloatBlock]) -> Floats:
@@ -201,34 +194,36 @@ def _approx_equalizing_exponents(blocks: list[FloatBlock]) -> Floats:
     totals = np.zeros(blocks[0].vectors.shape[2])
     for block in blocks:
         if not block.is_hyperplane:
-            sizes = np.abs(block.vectors[:: len(block.vectors) // _SCALING_ROWS + 1])
-            totals += (sizes / sizes.max(axis=2, keepdims=True)).sum(axis=(0, 1))
-    return np.array(-np.frexp(totals)[1], dtype=float)
+            some = block.vectors[:: len(block.vectors) // _SCALING_ROWS + 1]
+            sizes = np.abs(some.T, order="C").reshape(len(totals), -1)
+            totals += column_sums((sizes / sizes.max(axis=0)).T)
+    return np.array([-float(frexp(total)[1]) for total in totals.tolist()])
 
 
+@np.errstate(all="ignore")  # what is not finite, or zero, fails the tests
 def _approx_bases(block: FloatBlock, scales: Floats, parts: int) -> tuple[Floats, float] | None:
     """Orthonormal bases (m, r, n) of the scaled subspaces, and log₂ of the rounding in them."""
     kind, vectors = complex if parts == 2 else float, block.vectors.T
     if block.is_hyperplane:
         return vectors.astype(kind), -inf
-    with np.errstate(all="ignore"):  # what is not finite, or zero, fails the tests below
-        bases = np.multiply(vectors, scales[:, None, None], order="C", dtype=kind)
-        squares = dots(bases, bases).real
-        if not 1e-280 < squares.min() <= squares.max() < 1e280:
-            parts_of = np.ascontiguousarray(vectors, dtype=kind)[..., None].view(float)
-            lengths = np.frexp(np.abs(parts_of).max(axis=(0, 3), keepdims=True))[1]
-            bases = np.ldexp(parts_of, -lengths).view(kind)[..., 0] * scales[:, None, None]
-            squares = dots(bases, bases).real
-    if not squares.min() > 0:
-        return None
-    bases *= 1 / np.sqrt(squares)
-    if bases.shape[1] == 1:
+    columns = vectors.astype(kind, order="C").reshape(len(scales), -1)
+    columns *= scales[:, None]
+    squares = real_dots(columns, columns)
+    if not 1e-280 < least(squares) <= greatest(squares) < 1e280:
+        parts_of = np.ascontiguousarray(vectors, kind).reshape(*columns.shape, 1).view(float)
+        lengths = np.frexp(np.abs(parts_of).max(axis=(0, 2), keepdims=True))[1]
+        columns = np.ldexp(parts_of, -lengths).view(kind)[..., 0] * scales[:, None]
+        if not least(squares := real_dots(columns, columns)) > 0:
+            return None
+    columns *= 1 / np.sqrt(squares)
+    bases: Floats = columns.reshape(vectors.shape)
+    if len(bases[0]) == 1:
         return bases, 1.0 - FLOAT_BITS
     each = bases.transpose(2, 1, 0)
-    least = np.linalg.eigvalsh(each @ conjugate(each).swapaxes(1, 2)).min()
-    if least < _LEAST_GRAM_EIGENVALUE:
+    lowest = np.linalg.eigvalsh(each @ conjugate(each).swapaxes(1, 2)).min()
+    if lowest < _LEAST_GRAM_EIGENVALUE:
         return None
-    return approx_orthonormal(bases), 1 - FLOAT_BITS - log2(least) / 2
+    return approx_orthonormal(bases), 1 - FLOAT_BITS - log2(lowest) / 2
 
 
 def _equalizing_exponents(problem: Problem) -> Floats:

@@ -34,6 +34,102 @@ def test_an_ordinary_sample_gets_13_digits_in_floats(rng, field, shape):
     assert "rounding" in found.stopped
 
 
+# (m, n) for each way to make a pass: by features, by whitening again, and by a change in float32,
+# which from m = 32 goes by blocks. Over C, the second is a change in float64.
+WAYS = pytest.mark.parametrize("shape", [(5, 200), (15, 150), (20, 1400), (36, 720)])
+
+
+def lines(rng, m, n, field):
+    real = rng.standard_normal((n, m))
+    return real + 1j * rng.standard_normal((n, m)) if field == "complex" else real
+
+
+def error(found, sample, weights=None, estimator=None):
+    assert "rounding" in found.stopped
+    answer = found.sigma if found.location is None else (found.location, found.sigma)
+    return sl.certify(sample, answer, weights, estimator=estimator).radius
+
+
+@FIELDS
+@WAYS
+@pytest.mark.parametrize("law", ["correlated", "cauchy", "weighted", "scaled"])
+def test_each_way_to_make_a_pass_gets_about_13_digits(rng, field, shape, law):
+    (m, n), sample = shape, lines(rng, *shape, field)
+    weights = rng.uniform(0.1, 2, n) if law == "weighted" else None
+    if law == "correlated":
+        sample = sample * np.geomspace(1, 10, m) @ np.linalg.qr(lines(rng, m, m, field))[0]
+    elif law == "cauchy":
+        sample /= rng.standard_normal((n, m))
+    elif law == "scaled":
+        sample *= np.logspace(-9, 9, m) * np.logspace(-100, 100, n)[:, None]
+    assert error(sl.fit(sample, weights), sample, weights) < 2e-13
+
+
+@WAYS
+@pytest.mark.parametrize(
+    "estimator", [sl.StudentT(3), sl.Shrinkage("0.2"), sl.Shrinkage("0.2", rule="trace")]
+)
+def test_each_way_serves_the_other_estimators(rng, shape, estimator):
+    sample = lines(rng, *shape, "real") / rng.uniform(0.1, 1, (shape[1], 1)) + 0.25
+    assert error(sl.fit(sample, estimator=estimator), sample, estimator=estimator) < 2e-13
+
+
+def test_float32_starts_again_where_a_large_sample_is_too_skew_for_it(rng):
+    """The estimate of AX is AΣA*, and the entries of AX are exact."""
+    sample, change = generic(rng, 20, 1, 1400)[..., 0], np.eye(20) + 40 * np.ones((20, 20))
+    found, back = sl.fit(sample @ change.T), np.linalg.inv(change)
+    assert "rounding" in found.stopped
+    assert distance(back @ found.sigma @ back.T, sl.fit(sample).sigma) < 1e-9
+
+
+@FIELDS
+def test_a_few_lines_many_times_over_match_their_closed_form(rng, field):
+    """They are far from the model, which the first step trusts."""
+    a = invertible(rng, 3, field) * [1, 4, 16]
+    found = sl.fit(np.tile(np.vstack([a.T, a.sum(axis=1)]), (50, 1)))
+    assert distance(found.sigma, simplex(exact(a))[1]) < 1e-11
+
+
+def in_two_parts(rng, m, n, field):
+    """Whole numbers. A third of the axes have just their share of the lines, turned at random."""
+    s, each = m // 3, n // m
+    sample = generic(rng, m, 1, each * m, field)[..., 0] + 200
+    sample[: each * s, s:] = sample[each * s :, :s] = 0
+    sample *= rng.choice([-1, 1], sample.shape)
+    return rng.permutation(sample) @ (np.eye(m) + np.eye(m, k=s) - np.eye(m, k=-1))
+
+
+@FIELDS
+@WAYS
+def test_on_each_way_a_sample_that_splits_has_many_estimates(rng, field, shape):
+    with pytest.raises(sl.NoUniqueEstimate, match="many estimates"):
+        sl.fit(in_two_parts(rng, *shape, field))
+
+
+@WAYS
+@pytest.mark.parametrize("beyond", [0, 1])
+def test_on_each_way_a_line_with_its_share_of_the_rows_leaves_no_estimate(rng, shape, beyond):
+    (m, n), sample = shape, generic(rng, shape[0], 1, shape[1])
+    sample[: n // m + beyond] = sample[0]
+    with pytest.raises(sl.NoUniqueEstimate, match="no estimate"):
+        sl.fit(sample)
+
+
+@WAYS
+def test_on_each_way_a_column_that_is_dependent_but_for_rounding_is_caught(rng, shape):
+    sample = lines(rng, *shape, "real")
+    sample[:, -1] = sample[:, 0] - sample[:, 1] / 3
+    with pytest.raises(sl.NearlyDegenerate):
+        sl.fit(sample.round(5))
+
+
+@pytest.mark.parametrize("shape", [(5, 200), (15, 150)])
+def test_a_sample_that_splits_but_for_rounding_is_caught(rng, shape):
+    turn = np.linalg.qr(rng.standard_normal((shape[0], shape[0])))[0]
+    with pytest.raises(sl.NearlyDegenerate):
+        sl.fit(in_two_parts(rng, *shape, "real") @ turn)
+
+
 def test_one_point_short_of_degenerate_gets_11_digits(rng):
     sample = crowded(rng, 4, 1, 24, 100)
     assert sl.certify(sample, sl.fit(sample).sigma).radius < 1e-11

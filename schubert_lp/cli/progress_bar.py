@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 0.5  # a run that ends sooner shows nothing, and never loads rich
 REDRAW_SECONDS = 0.1
+_MOST_PAUSE_SECONDS = 2
 
 Stage = tuple[str, int | None, int | None]
 
@@ -25,7 +26,7 @@ class _Line:
         self.stage: Stage = ("", None, None)
         self.visible_from = 0.0
         self.painter: threading.Thread | None = None
-        self.finished = threading.Event()
+        self.finished, self.has_appeared = threading.Event(), threading.Event()
 
     def show(self, stage: str, done: int | None, total: int | None) -> None:
         self.stage = stage, done, total
@@ -33,6 +34,11 @@ class _Line:
             self.finished.clear()
             self.painter = threading.Thread(target=self._paint, daemon=True)
             self.painter.start()
+        if time.monotonic() > self.visible_from:
+            # Loading rich needs the interpreter hundreds of times, and each call of FLINT's holds
+            # it to the end. Without this one pause, the line could take minutes to appear.
+            self.has_appeared.wait(_MOST_PAUSE_SECONDS)
+            self.has_appeared.set()
 
     def clear(self) -> None:
         if self.painter is not None:
@@ -49,6 +55,7 @@ class _Line:
                 for task in display.task_ids:
                     display.remove_task(task)
                 display.add_task(stage, completed=done or 0, total=total)
+                self.has_appeared.set()
                 self.finished.wait(REDRAW_SECONDS)
 
 

@@ -12,6 +12,7 @@ from schubert_lp.core.arithmetic import within_limits
 from schubert_lp.core.objective import Objective
 from schubert_lp.progress import announce
 from schubert_lp.solve.hubs import MOST_GAIN_BITS, hub_counts, log2_curvature_by_hubs
+from schubert_lp.solve.inverse_iteration import kernel_and_gap
 from schubert_lp.solve.newton import DENSE_IN_FLOATS, DenseSystem, newton_system
 from schubert_lp.solve.runs import Stop
 from schubert_lp.solve.walk import Walk
@@ -27,6 +28,7 @@ _AMPLE_BITS = 28  # a cheap bound that is this far above them is not worth sharp
 _USUAL_BITS = 4  # most samples have a curvature within this of the largest possible
 _GROUP_SIZE = 2.5  # subspaces in a group, in units of m/r. With 1, the bound always fails.
 _FLOAT_CURVATURE = 1e-14  # a smaller one is lost in the rounding of any Gram matrix
+_ALL_EIGENVALUES_UP_TO = 1500  # the order from which a factorisation repays loading scipy
 _FEW_GROUPS = 4  # the rows of so many give a bound, in half as many groups of twice the size
 _LEAST_MAPS_IN_A_GROUP = 96  # or numpy's overhead would outweigh the work
 
@@ -116,8 +118,16 @@ def _cheap_bound(objective: Objective, flat: Sequence[Floats]) -> Curvature:
         return Curvature(usual, count)
     if count == 1 and not len(flat):  # one group loses nothing, and is all that such a sample needs
         gram = next(groups(objective.blocks, objective.balance, flat, 1)).gram
-        return Curvature(_log2(2 * objective.balance[0] * (1 - np.linalg.eigvalsh(gram)[-1])))
+        return Curvature(_log2(2 * objective.balance[0] * _gap_under_one(gram)))
     return Curvature(-inf)
+
+
+def _gap_under_one(gram: Floats) -> float:
+    """About 1 less the largest eigenvalue. The matrix may be overwritten."""
+    if len(gram) <= _ALL_EIGENVALUES_UP_TO:
+        return float(1 - np.linalg.eigvalsh(gram)[-1])
+    np.negative(gram, out=gram).flat[:: len(gram) + 1] += 1
+    return kernel_and_gap(gram, 0, _FLOAT_CURVATURE)[1]
 
 
 def log2_usual_curvature(objective: Objective) -> float:

@@ -33,6 +33,7 @@ from schubert_verify.kernel.arithmetic import (
     square_root,
 )
 from schubert_verify.kernel.arrays import Balls, Floats, Numbers
+from schubert_verify.kernel.balls import precision
 from schubert_verify.kernel.curvature import combinations, inner_products
 
 DENSE_IN_FLOATS = 220  # unknowns up to which a matrix is cheaper than conjugate gradients
@@ -40,6 +41,8 @@ DENSE_IN_BALLS = 60  # and than treating only the soft directions in balls
 MOST_SOFT = 24  # directions: each takes a few passes over the sample in every step
 _SOFT_BITS = 12  # an eigenvalue this far under the largest is too small to solve for in floats
 FLOAT_SOLVE_BITS = FLOAT_BITS - _SOFT_BITS - 5  # what a solve across the soft directions gains
+_NOISE_BITS = 24  # that the Hessian's action loses in balls
+_BITS_PAST_THE_LEAK = 2 * FLOAT_BITS + 8  # enough to see the next leak, and to take it away
 _MOST_ITERATIONS = 1000
 
 
@@ -250,15 +253,17 @@ class SoftSystem(System):
         and its matrix on them."""
         soft = like(self.objective.projectors, np.array(self._approx_soft))
         soft = np.array([h + adjoint(h) for h in soft]) / 2
-        before = inf
+        before = 0.0
         while True:
-            images = np.array([self.applied(h) for h in soft])
+            bits = min(ctx.prec, _BITS_PAST_THE_LEAK - int(before))
+            with precision(bits):
+                images = np.array([self.applied(h) for h in soft])
             matrix = mid(inner_products(soft, images))
             inside = approx_solve(mid(inner_products(soft, soft)), matrix)
             leaks = mid(images - combinations(inside, soft))
-            now = log2_norm(leaks)
+            now = max(log2_norm(leaks), _NOISE_BITS - bits)
             needed = _log2_least_eigenvalue(matrix) - FLOAT_SOLVE_BITS
-            if now < max(needed, 24 - ctx.prec) or now > before - 4:
+            if now <= max(needed, _NOISE_BITS - ctx.prec) or now > before - 4:
                 return soft, matrix
             soft, before = mid(soft - np.array([self.across.solved(x) for x in leaks])), now
 

@@ -106,7 +106,9 @@ def _undecided(limit: str) -> Undecided:
 
 
 def _needs_more_precision(stop: Stop) -> bool:
-    """Whether another run at this precision would only repeat the last."""
+    """Whether another run at this precision would gain too little."""
+    if stop.run.converged and FLOAT_BITS < stop.arithmetic.bits < SEARCH_BITS:
+        return True  # in balls, a run that only sheds the rounding costs about as much
     has_settled = stop.run.converged or stop.run.log2_stretch < 4
     return has_settled and stop.log2_noise < 8 - stop.arithmetic.bits
 

@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 from schubert_verify.kernel import orthonormal, whitening
 from schubert_verify.kernel.arithmetic import weighted_outer
 from schubert_verify.kernel.balls import enclose, precision, real_parts
-from schubert_verify.kernel.limbs import MOST_BITS, WIDTH, Limbs, joined
+from schubert_verify.kernel.digits import WIDTH
+from schubert_verify.kernel.limbs import MOST_BITS, Limbs, joined
 from schubert_verify.kernel.subspaces import Block, Subspaces
 
 LARGEST_DIGIT = 2 ** (WIDTH - 1)
@@ -116,7 +117,7 @@ def test_each_product_of_a_batch_is_enclosed(seed, parts, bits, length, other_le
 
 def test_a_product_of_two_wide_balls_reaches_the_product_of_their_edges():
     with precision(64):
-        x = Limbs.of_floats([np.zeros((1, 1))], 0).mid().widened(arb(1000))
+        x = Limbs.of_floats(np.zeros((1, 1)), 0).mid().widened(arb(1000))
         assert_encloses(x @ x, np.array([[[1000**2]]]))
 
 
@@ -196,7 +197,7 @@ def _rotation(r):
 def test_a_poor_mix_still_gives_an_enclosure(monkeypatch, r, bits, log2_error):
     """The mix is off in every entry, but symmetric, so the polar factor is the rotation."""
     mix = (np.eye(r) + 2.0**log2_error)[..., None] / r
-    monkeypatch.setattr(orthonormal, "_approx_mix", lambda _: Limbs.of_floats([mix], 4).mid())
+    monkeypatch.setattr(orthonormal, "_approx_mix", lambda _: Limbs.of_floats(mix, 4).mid())
     with precision(bits):
         bases = whitening.orthonormalise(Limbs.of_integers(_rotation(r)[..., None, None]))
     assert bases.radius < 2.0 ** (45 - bits)
@@ -205,7 +206,7 @@ def test_a_poor_mix_still_gives_an_enclosure(monkeypatch, r, bits, log2_error):
 
 def test_a_wrong_mix_proves_nothing(monkeypatch):
     """Nothing trusts it, and this one leaves the vector its length of 5."""
-    one = Limbs.of_floats([np.ones((1, 1, 1))], 5).mid()
+    one = Limbs.of_floats(np.ones((1, 1, 1)), 5).mid()
     monkeypatch.setattr(orthonormal, "_approx_mix", lambda _: one)
     with precision(64):
         vector = Limbs.of_integers(np.array([3, 4], object).reshape(2, 1, 1, 1))

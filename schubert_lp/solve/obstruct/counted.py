@@ -15,6 +15,7 @@ from schubert_lp.core.matrix import ExactMatrix
 from schubert_lp.core.whole import real_parts
 from schubert_lp.errors import Undecided
 from schubert_lp.progress import announce
+from schubert_lp.solve.inverse_iteration import kernel_and_gap
 from schubert_lp.solve.newton import from_coordinates
 from schubert_lp.solve.obstruct.algebra import algebra_of
 from schubert_lp.solve.obstruct.bases import Bases
@@ -32,8 +33,6 @@ _LINES_COUNTED_FROM = 50  # below it, their exact maps take under a second
 _SKETCH_BITS = 12
 _CLEAR_BITS = 7  # between the checker's rounding and the least eigenvalue that is not 0
 _ZERO_BITS = 10  # an eigenvalue this little above the gradient is taken for 0
-_SPARE_VECTORS = 6  # beyond the kernel, which show the next eigenvalue
-_ITERATIONS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,11 +89,13 @@ def counted_maps(subspaces: Subspaces, stop: Stop) -> CountedMaps | None:
     announce("counting the directions in which the estimate can move")
     blocks, m, parts = stop.run.objective.blocks, subspaces.m, subspaces.parts
     count, zero = sure_maps(subspaces) - 1, 2.0 ** (stop.log2_uncertainty + _ZERO_BITS)
-    flat, least = _kernel(hessian.matrix(blocks), count, zero)
+    flat, least = kernel_and_gap(hessian.matrix(blocks), count, zero)
     directions = np.moveaxis(from_coordinates(flat, m, parts), -1, 0)
     turns = directions[:0]
     if parts == 1:
-        skew, least_on_skew = _kernel(hessian.skew_matrix(blocks), count - len(directions), zero)
+        skew, least_on_skew = kernel_and_gap(
+            hessian.skew_matrix(blocks), count - len(directions), zero
+        )
         turns, least = np.zeros((skew.shape[1], m, m)), min(least, least_on_skew)
         turns[:, *np.triu_indices(m, 1)] = skew.T
     shapes = [block.bases.shape[:0:-1] for block in blocks]
@@ -122,24 +123,3 @@ def _of_a_basis(subspaces: Subspaces, stop: Stop) -> CountedMaps:
     direction = (basis * np.arange(m)) @ adjoint(basis)
     where = subspaces, stop.frame, stop.log2_condition
     return CountedMaps(dimension, [direction], np.empty(0), log2(curvature) + 2, *where)
-
-
-def _kernel(matrix: Floats, most: int, zero: float) -> tuple[Floats, float]:
-    """Orthonormal columns for the eigenvalues under `zero`, if there are at most so many; and
-    about the next eigenvalue, or else 0. By inverse iteration, which overwrites the matrix."""
-    from scipy.linalg import LinAlgError, cho_factor, cho_solve, qr
-
-    order = len(matrix)
-    matrix.flat[:: order + 1] += zero
-    try:
-        factor = cho_factor(matrix.T, overwrite_a=True, check_finite=False)
-    except LinAlgError:
-        return np.empty((order, 0)), 0.0
-    basis = np.random.default_rng(0).standard_normal((order, min(order, most + _SPARE_VECTORS)))
-    for _ in range(_ITERATIONS):
-        basis = qr(cho_solve(factor, basis, check_finite=False), mode="economic")[0]
-    inverses, axes = np.linalg.eigh(basis.T @ cho_solve(factor, basis, check_finite=False))
-    is_zero = inverses * zero > 1 / 2
-    if is_zero.all() or is_zero.sum() > most:
-        return np.empty((order, 0)), 0.0
-    return basis @ axes[:, is_zero], 1 / max(inverses[~is_zero][-1], 1)

@@ -4,7 +4,7 @@ Sums of products of such digits are whole numbers below 2⁵³, so BLAS computes
 makes a pass over a sample several times faster than FLINT's, which has an object for each entry.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import ceil
@@ -15,13 +15,10 @@ from flint import acb, arb, ctx
 
 from schubert_verify.kernel.arrays import Ball, Balls, Floats, Integers
 from schubert_verify.kernel.balls import approx_log2, enclose, nearest_integers, squared_norm
-from schubert_verify.kernel.integers import as_python_integers
+from schubert_verify.kernel.digits import BASE, WIDTH, double_digits, sums_of_products
 
-WIDTH = 20  # bits in a digit. Its real and imaginary parts are at most 2¹⁹ in size.
 MOST_BITS = 900  # in an integer that becomes limbs: it passes through float64
-_BASE = 2.0**WIDTH
 _MOST_PRODUCTS = 2**13  # of two digits in one sum, which keeps it within 2⁵² over C
-_BLAS_FROM = 4  # the order from which one call for each matrix beats a loop across them all
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,19 +36,17 @@ class Limbs:
     __array_ufunc__ = None  # so that numpy never takes this for one object in an array
 
     @classmethod
-    def of_floats(cls, terms: Sequence[Floats], places: int) -> "Limbs":
-        """The sum of some arrays, the largest first, each rounded to so many digits' places."""
-        length = int(np.frexp(np.abs(_parts(terms[0])).max())[1])
+    def of_floats(cls, floats: Floats, places: int) -> "Limbs":
+        """Finite floats, rounded to so many digits' places."""
+        length = int(np.frexp(np.abs(_parts(floats)).max())[1])
         top = max(length // WIDTH, -places)
-        raw = np.zeros((top + places + 1, *terms[0].shape), terms[0].dtype)
-        for term in terms:
-            rest = _parts(term) * _BASE**-top
-            for digit in _parts(raw):
-                whole = np.rint(rest)
-                digit += whole
-                rest -= whole
-                rest *= _BASE
-        return _carried(raw, top, len(terms) * _unit(-places))
+        raw = np.empty((top + places + 1, *floats.shape), floats.dtype)
+        rest = _parts(floats) * BASE**-top
+        for digit in _parts(raw):
+            np.rint(rest, out=digit)
+            rest -= digit
+            rest *= BASE
+        return _carried(raw, top, _unit(-places))
 
     @classmethod
     def of_integers(cls, integers: Integers, equalize_along: int | None = None) -> "Limbs":
@@ -60,19 +55,17 @@ class Limbs:
         With `equalize_along`, each vector along that axis is first multiplied by the power of two
         that makes it about as long as the longest.
         """
-        terms, rest = [], integers
-        while True:
-            term = rest.astype(float, order="C")
-            terms.append(term)
-            if (rest == term).all():  # Python compares an integer with a float exactly
-                break
-            rest = rest - as_python_integers(term)
+        floats = integers.astype(float, order="C")
+        kind, shifts = complex if integers.shape[-1] == 2 else float, np.zeros(1, int)
         if equalize_along is not None:
-            largest = np.abs(terms[0]).max(axis=(equalize_along, -1), keepdims=True)
-            lengths = np.frexp(largest)[1]
-            terms = [np.ldexp(term, lengths.max() - lengths) for term in terms]
-        kind = complex if integers.shape[-1] == 2 else float
-        return cls.of_floats([term.view(kind)[..., 0] for term in terms], 0).mid()
+            lengths = np.frexp(np.abs(floats).max(axis=(equalize_along, -1), keepdims=True))[1]
+            shifts = lengths.max() - lengths
+        if (integers == floats).all():  # Python compares an integer with a float exactly
+            return cls.of_floats(np.ldexp(floats, shifts).view(kind)[..., 0], 0).mid()
+        words = double_digits(integers << shifts.astype(object) if shifts.any() else integers)
+        raw = np.zeros((2 * len(words), *floats.shape))
+        raw[1::2] = words
+        return _carried(raw.view(kind)[..., 0], len(raw) - 1, arb(0))
 
     @classmethod
     def of_balls(cls, balls: Balls) -> "Limbs":
@@ -131,7 +124,7 @@ class Limbs:
         return Limbs(self.digits, self.top + places, self.radius * _unit(places))
 
     def halved(self) -> "Limbs":
-        return _carried(self.digits * (_BASE / 2), self.top - 1, self.radius / 2)
+        return _carried(self.digits * (BASE / 2), self.top - 1, self.radius / 2)
 
     def __add__(self, other: "Limbs") -> "Limbs":
         top, (first, second) = _aligned([self, other])
@@ -164,8 +157,8 @@ class Limbs:
         """The midpoints, each right to its last bit but one."""
         total = self.digits[-1]
         for digit in self.digits[-2::-1]:
-            total = digit + total * (1 / _BASE)
-        return np.asarray(total * _BASE**self.top)
+            total = digit + total * (1 / BASE)
+        return np.asarray(total * BASE**self.top)
 
     def balls(self) -> Balls:
         words = _parts(self.digits).astype(np.int64)
@@ -210,11 +203,11 @@ def _carried(raw: Floats, top: int, radius: Ball) -> Limbs:
     places, carry, leading = _parts(raw), np.zeros((*raw.shape[1:], 1)), []
     for digit in places[::-1]:
         digit += carry
-        carry = np.rint(digit * (1 / _BASE))
-        digit -= carry * _BASE
+        carry = np.rint(digit * (1 / BASE))
+        digit -= carry * BASE
     while carry.any():
-        digit, carry = carry, np.rint(carry * (1 / _BASE))
-        leading.append((digit - carry * _BASE).view(raw.dtype)[..., 0])
+        digit, carry = carry, np.rint(carry * (1 / BASE))
+        leading.append((digit - carry * BASE).view(raw.dtype)[..., 0])
     if leading:
         return Limbs(np.concatenate([leading[::-1], raw]), top + len(leading), radius)
     zeros = next((k for k, digit in enumerate(places) if digit.any()), len(raw) - 1)
@@ -235,7 +228,7 @@ def _product(a: Limbs, b: Limbs, bits: int, is_gram: bool = False) -> Limbs:
     error = a.bound * b.radius + b.bound * a.radius + a.radius * b.radius
     if places < all_places:
         error += shorter * _unit(top - places + 2)
-    summed = _sums_of_products(a.digits[:places], b.digits[:places])
+    summed = sums_of_products(a.digits[:places], b.digits[:places])
     raw = np.empty((places, a.shape[0], *b.shape[1:]), np.result_type(a.dtype, b.dtype))
     for k in range(places):
         start, stop = max(k + 1 - len(b.digits), 0), min(k + 1, len(a.digits))
@@ -247,27 +240,6 @@ def _product(a: Limbs, b: Limbs, bits: int, is_gram: bool = False) -> Limbs:
         else:
             raw[k] = summed(k, start, stop)
     return _shortened(_carried(raw, top, terms * error), min(bits, ctx.prec))
-
-
-def _sums_of_products(a: Floats, b: Floats) -> Callable[[int, int, int], Floats]:
-    """A function of k, start and stop: the sum of the a[i]·b[k − i] for start ≤ i < stop."""
-    (_, p, q, n), s, last = a.shape, b.shape[2], len(b) - 1
-    backward = b[::-1]
-
-    def across_the_matrices(k: int, start: int, stop: int) -> Floats:
-        right = backward[last - k + start : last - k + stop]
-        return np.asarray(np.einsum("ipqn,iqsn->psn", a[start:stop], right))
-
-    if n > 1 and sorted((p, q, s))[1] * (a.itemsize // 8) < _BLAS_FROM:
-        return across_the_matrices
-    side_by_side = np.ascontiguousarray(a.transpose(3, 1, 0, 2)).reshape(n, p, -1)
-    stacked = np.ascontiguousarray(backward.transpose(3, 0, 1, 2)).reshape(n, -1, s)
-
-    def matrix_by_matrix(k: int, start: int, stop: int) -> Floats:
-        right = stacked[:, (last - k + start) * q : (last - k + stop) * q]
-        return np.asarray(side_by_side[..., start * q : stop * q] @ right).transpose(1, 2, 0)
-
-    return matrix_by_matrix
 
 
 def _shortened(a: Limbs, bits: int) -> Limbs:

@@ -10,7 +10,8 @@ from flint import arb, ctx
 
 from schubert_verify.kernel.arrays import Ball, Floats
 from schubert_verify.kernel.balls import approx_log2
-from schubert_verify.kernel.limbs import WIDTH, Limbs
+from schubert_verify.kernel.digits import WIDTH
+from schubert_verify.kernel.limbs import Limbs
 
 _FLOAT_BITS = 52
 _NEAR = 2.0**-24  # a Gram matrix this near to I needs no further round in floats
@@ -79,4 +80,4 @@ def _approx_mix(gram: Floats) -> Limbs | None:
     mix = both[r:]
     if not (np.isfinite(mix).all() and (least := mix.diagonal().real.min()) > 0):
         return None
-    return Limbs.of_floats([mix], ceil((_FLOAT_BITS - log2(least)) / WIDTH)).mid()
+    return Limbs.of_floats(mix, ceil((_FLOAT_BITS - log2(least)) / WIDTH)).mid()

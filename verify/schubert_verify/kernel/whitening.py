@@ -23,6 +23,7 @@ from schubert_verify.kernel.arithmetic import (
 )
 from schubert_verify.kernel.arrays import Balls, Floats, Integers, Numbers
 from schubert_verify.kernel.balls import enclose, until_sharp
+from schubert_verify.kernel.digits import WIDTH
 from schubert_verify.kernel.integers import exact, exact_identity, from_flint, height, realify
 from schubert_verify.kernel.limbs import Limbs
 from schubert_verify.kernel.orthonormal import orthonormal_limbs
@@ -153,7 +154,7 @@ def _afford_images(block: Block, frame_bits: int, bits: int, times: float = 1) -
     n, r, m, parts = block.vectors.shape
     width, size, rows = m * parts, int(block.vectors.size * times), _rows_in_a_chunk(block)
     if _limbs_pay(block, max(bits, block.bits, frame_bits)):
-        digits, of_sample, of_frame = (1 + x // limbs.WIDTH for x in (bits, block.bits, frame_bits))
+        digits, of_sample, of_frame = (1 + x // WIDTH for x in (bits, block.bits, frame_bits))
         products = of_sample * of_frame * m + digits**2 * (m // 2 + 16 * r + 24)
         # A product of two digits is 400 times as fast in BLAS as one of FLINT's.
         limits.afford_work("the gradient", size * parts * products // 400, 0, 0)
@@ -176,7 +177,7 @@ def _images(block: Block, frame: Integers, frame_bits: int) -> Iterator[tuple[Nu
     _afford_images(block, frame_bits, ctx.prec)
     if _limbs_pay(block, max(ctx.prec, block.bits, frame_bits)):
         # All the bits: after cancellation, the last ones may be the first of the result.
-        change, all_bits = Limbs.of_integers(frame), block.bits + frame_bits + 4 * limbs.WIDTH
+        change, all_bits = Limbs.of_integers(frame), block.bits + frame_bits + 4 * WIDTH
         for chunk in chunks:
             images = change.times(block.in_limbs(chunk).reshape(m, -1), all_bits)
             yield images.reshape(m, r, -1), block.weights[chunk]

@@ -42,6 +42,7 @@ _SLOW_PACE_IF_SMALL = 1.25  # the same, where a step of Newton's costs only a fe
 _SMALL = 60  # unknowns, for each vector of a basis
 _SLACK_BITS = 4  # over its rounding: a gradient that is falling fast is not worth another pass
 _SLACK_BITS_IF_ROUGH = 2  # less, as the last digits of float64 are found as a change from there
+_MOST_FORESEEN_BITS = 8
 _NEAR_BITS = 4  # a shift this far under the curvature hardly changes it
 _STALL_BITS = 8  # this close to its rounding, a gradient that has stopped falling is only rounding
 _SETTLED_BITS = 24  # a gradient this far under the curvature is left to the refinement
@@ -63,7 +64,7 @@ class Run:
     end: Objective | Walk  # a walk in floats
     move: Numbers  # takes the whitened vectors at the start to those at the end
     log2_stretch: float  # bounds the condition number of `move`
-    log2_gradient_norm: float  # measured, or foreseen from the last steps
+    log2_gradient_norm: float  # the last that was measured, perhaps one short step earlier
     last_long_step: _Step | None
     steps: int
     converged: bool
@@ -138,11 +139,13 @@ def _by_scoring(
         stretch, steps, before = stretch + length, steps + 1, now
         if length > _LONG_STEP and now > noise + _STALL_BITS + 2:
             last_long_step = _Step(step, length)
-        sure_gain = min(gains) if steps > 1 else 0
+        # The last pass may be saved. A slow direction would not show in the gains, so the run
+        # reports the gradient that it measured, and foresees only a few bits.
+        sure_gain = min(*gains, _MOST_FORESEEN_BITS) if steps > 1 else 0
         next_would_be_rounding = now - sure_gain < noise + slack
         is_fast_enough_to_tell = now - 2 * sure_gain < noise
         if next_would_be_rounding and is_fast_enough_to_tell:
-            now, has_converged = now - sure_gain + 1, True
+            has_converged = True
             break
     return Run(walk, walk.move(), stretch, now, last_long_step, steps, has_converged)
 

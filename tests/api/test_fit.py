@@ -178,3 +178,12 @@ def test_the_callers_array_is_left_alone(rng):
     before = sample.copy()
     sl.fit(sample)
     assert (sample == before).all()
+
+
+def test_a_slow_direction_that_hides_behind_a_fast_one_is_not_taken_for_a_minimum():
+    """Half of the weight lies in one plane. One step takes away all the rest of the gradient."""
+    t, d, star = 2.0**-12, 2.0**-16, [[1, 0], [1, 0], [0, 1], [0, 1], [1, 1], [1, -1]]
+    inside = [[a + t * b, b + t * a, 0, 0] for a, b in star] * 2
+    outside = [[sign * d * a, sign * d * b, a, b] for a, b in star for sign in (1, -1)]
+    with pytest.raises(sl.NoUniqueEstimate, match="12 of the 24 rows"):
+        sl.fit(np.array(inside + outside))

@@ -14,7 +14,7 @@ from schubert_lp.core.nested import Given
 from schubert_lp.core.whole import BadEntry
 from schubert_lp.errors import InvalidInput
 from schubert_lp.files.options import Options
-from schubert_lp.files.table import Table, ranges
+from schubert_lp.files.table import PROBE, Table, ranges
 from schubert_verify.kernel import limits
 from schubert_verify.kernel.numbers import quote
 
@@ -217,7 +217,8 @@ def _ways_out(table: Table, i: int, j: int, options: Options) -> str:
         return ""
     skip = options.flag("skip_rows", str(table.numbers[i] + 1))
     ways = f"{options.flag('drop_missing', True) if is_absent(cell) else skip} to leave its row out"
-    if j in table.used and others:
+    is_the_only_gap = all(kind(table.columns[k][i]) == "number" for k in others[:PROBE])
+    if j in table.used and others and is_the_only_gap:
         without = options.flag("columns", ranges(others, table.names))
         ways += f", or {without} to leave its column out"
     if table.numbers[i] == 0 and table.separator is not None and not table.names:

@@ -26,7 +26,9 @@ _MIDDLE = r"(?:overall )?(?:mean|average|avg|median|mittelwert)|std|st(?:d|andar
 _AMBIGUOUS = r"s\.?[de]|sem|var|variance|min|minimum|max|maximum|count|n|range|\d\d%"  # SD, Max
 SUMMARY = re.compile(rf"\W*(?:({_TOTAL})|({_MIDDLE})|{_AMBIGUOUS})(?: *\(.*| of .*)?\W*", re.I)
 _SUMMARY_HINTS = ("total", "sum", "gesamt", "mean", "av", "median", "mittelwert", "std", "dev")
-_KEY_WORD = re.compile(r"\b(?:id|index|year|date)\b", re.IGNORECASE)
+_TIME_WORD = re.compile(r"\b(?:year|yr|month|date)\b", re.IGNORECASE)
+_KEY_WORD = re.compile(rf"\b(?:id|index)\b|{_TIME_WORD.pattern}", re.IGNORECASE)
+_WRITTEN_DATE = re.compile(r"\d{1,4}[-/.]\w")
 _WORD_BREAK = re.compile(r"[_\d]|(?<=[a-z])(?=[A-Z])")
 _MONTH = r"(?:0[1-9]|1[012])"
 _DATE = re.compile(rf"(?:1[89]|20)\d\d{_MONTH}(?:0[1-9]|[12]\d|3[01])?")
@@ -108,8 +110,12 @@ def _require_coordinates(table: Table, values: Floats, options: Options) -> None
         name = table.names[j] if table.names and not table.names[j].isdecimal() else ""
         if all(_SLASHED_MONTH.fullmatch(str(cell).strip()) for cell in table.columns[j][:_MANY]):
             reasons[j] = "may hold months or fractions"
+        elif table.names and not table.names[j]:
+            reasons[j] = "has no name, so it may be part of an index"
         elif may_be_whole[at] and (why := _as_key(values[:, at], name)):
             reasons.setdefault(j, why)
+        elif _TIME_WORD.search(_WORD_BREAK.sub(" ", name)) and _is_in_order(values[:, at].real):
+            reasons[j] = "is in order, and is named like a date"
     if reasons:
         causes = [f"column {table.column(j)} {why}" for j, why in sorted(reasons.items())]
         rest = [j for j in table.used if j not in reasons]
@@ -119,6 +125,11 @@ def _require_coordinates(table: Table, values: Floats, options: Options) -> None
 
 def _is_whole(values: Floats) -> Given:
     return np.asarray((abs(values - np.rint(values.real)) <= _NOISE * abs(values)).all(axis=0))
+
+
+def _is_in_order(column: Floats) -> bool:
+    steps = np.diff(column)
+    return len(column) >= _SEVERAL and bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def _as_key(column: Floats, name: str) -> str | None:
@@ -141,9 +152,14 @@ def _as_key(column: Floats, name: str) -> str | None:
 def _as_header(table: Table, values: Floats, is_text: bool) -> str | None:
     """Why the first row may name the columns, as wavelengths, years and pandas' 0,1,2 do."""
     first, below, steps = values[0].real, values[1:PROBE].real, np.diff(values[0].real)
+    labels = table.rows.labels
+    if is_text and labels is not None and len(below):
+        top, *rest = (str(label).strip() for label in labels[:_MANY])
+        is_above_dates = all(map(_WRITTEN_DATE.match, rest)) and not _WRITTEN_DATE.match(top)
+        if is_above_dates or _KEY_WORD.fullmatch(top):
+            return "is labelled like the name of a column"
     if not (len(steps) and len(below)) or first.min() < 0 or values[0].imag.any():
         return None
-    labels = table.rows.labels
     if is_text and labels is not None and not labels[0] and all(labels[1:PROBE]):
         return "is the only one without a label"
     if steps.min() <= 0:

@@ -33,6 +33,7 @@ _FOREIGN: dict[bytes | tuple[bytes, ...], str] = {
     b"\x89HDF": "an HDF5 file; save it as .npy, CSV, or a .mat file with -v7",
     b"MATLAB 7.3": "a MATLAB 7.3 file, which is HDF5; save it again with -v7",
     b"Octave-1-": "in Octave's binary format; save it again with -v7",
+    (b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd"): "packed, but not with gzip; unpack it first",
     (b"X\n\0", b"RDX"): "R's own format; save it with write.csv",
 }
 

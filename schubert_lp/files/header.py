@@ -49,7 +49,7 @@ class _Layout:
         return ["number" if is_imaginary and cell in texts else kind(cell) for cell in cells]
 
     def is_names(self, row: Sequence[str]) -> bool:
-        """A name for each column of numbers, but none over R's or pandas' row names."""
+        """Names over most columns of numbers, and over the last. Row names have none."""
         found = self.over_numbers(row)
         if len(row) == self.width - 1 > 1 and all(row):
             if self.is_spaced and (self.starts_with_decimals or "=" in row):
@@ -58,7 +58,8 @@ class _Layout:
         elif self.numeric[0] == 0 and found[0] == "blank":
             found = found[1:]
         fits = not "".join(row[self.width :]).strip()
-        return fits and "word" in found and "number" not in found and "blank" not in found
+        are_most_named = found.count("word") > found.count("blank") and found[-1] != "blank"
+        return fits and are_most_named and "number" not in found
 
     def is_data(self, row: Sequence[str]) -> bool:
         """At most half words, or a full row with any number."""

@@ -104,7 +104,7 @@ def squared(table: Table, above: int = 0) -> Table:
     if len(table.used) == m + 1 and counts(table.columns[table.used[0]]):
         del table.used[0]
     if len(table.used) != m or table.bases:
-        shape = "a location above its matrix is p + 1 by p" if above else "a matrix must be square"
+        shape = "a location above its matrix is m + 1 by m" if above else "a matrix must be square"
         raise _NotSquare(f"{shape}, but this is {m + above:,} by {len(table.used):,}")
     require_room(m, MAX_ORDER, "rows of the matrix")
     return table

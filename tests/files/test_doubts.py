@@ -22,6 +22,9 @@ KEYS = {
     "yyyymm": ("k", [202001 + (7 * i) % 12 for i in range(12)], "dates"),
     "yyyymmdd": ("k", [19991201 + (7 * i) % 31 for i in range(12)], "dates"),
     **{name: (name, SCATTERED, "named like") for name in ("ID", "site_id", "userId", "Year 2")},
+    "month": ("month", [1, 2, 3, 4] * 3, "named like"),
+    "decimal years": ("year", 2019 + np.arange(12) / 8, "is in order"),
+    "months after a point": ("Date", [f"2020.{i:02}" for i in range(12, 0, -1)], "is in order"),
 }
 
 
@@ -167,3 +170,28 @@ def test_real_data_need_no_flag(load, read):
     texts = (frame.to_csv(), frame.to_csv(index=False), as_r_saves)
     for sample in (sl.as_sample(frame), *map(read, texts)):
         assert (sample.blocks[0].entries.floats[:, 0] == frame.to_numpy()).all()
+
+
+@pytest.mark.parametrize("names", [[None, None], ["set", None]])
+def test_an_unnamed_level_of_an_index_is_no_coordinate(names, read, holds):
+    halves = {"train": FRAME[:6].reset_index(drop=True), "test": FRAME[6:].reset_index(drop=True)}
+    text = pd.concat(halves, names=names).to_csv()
+    with pytest.raises(sl.InvalidInput, match=r"column no\. 2 has no name.*--columns 3-5 "):
+        read(text)
+    assert holds(read(text, columns="x,y,z"), TEXT)
+
+
+@pytest.mark.parametrize("corner", ["Date", "caldt"])
+def test_numbers_beside_the_name_of_a_column_of_dates_may_be_a_header(corner, read, holds):
+    frame = pd.DataFrame(X, pd.date_range("2020-01-01", periods=12), [14593, 10107, 11850])
+    text = frame.to_csv(index_label=corner)
+    with pytest.raises(sl.InvalidInput, match="--header or --no-header"):
+        read(text)
+    assert holds(read(text, header=True), TEXT)
+    assert read(frame.to_csv(header=False)).n == 12
+
+
+def test_a_row_with_no_number_is_not_blamed_on_a_column(read):
+    with pytest.raises(sl.InvalidInput, match="--drop-missing") as caught:
+        read(FRAME.diff().to_csv())
+    assert "--columns" not in str(caught.value)

@@ -157,7 +157,7 @@ def test_a_location_is_read_with_its_scatter(name, tmp_path):
 
 
 def test_a_scatter_without_its_location_is_refused(saved):
-    with pytest.raises(sl.InvalidInput, match=r"p \+ 1 by p, but this is 2 by 2"):
+    with pytest.raises(sl.InvalidInput, match=r"m \+ 1 by m, but this is 2 by 2"):
         read_location_and_scatter(saved("2,1\n1,3\n"))
 
 

@@ -21,7 +21,7 @@ lint: .venv/.has-dev
 benchmarks: .venv/.has-dev
 	$(BIN)/python benchmarks/everything.py
 	$(BIN)/python benchmarks/tables.py functions commands
-	$(BIN)/python benchmarks/large.py limits commands model
+	$(BIN)/python benchmarks/large.py limits many_digits commands model
 	$(BIN)/python benchmarks/grading.py suites assertion
 
 $(BIN)/python:

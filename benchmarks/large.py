@@ -139,6 +139,14 @@ def limits():
         row(str(shape)[1:-1], name, *cells, f"{peak:,.0f} MB")
 
 
+def many_digits():
+    """`reference_mle` near the most digits that the limits allow at each size"""
+    header("m, r, n", "Digits", "Time")
+    for shape, digits in ((10, 1, 1000), 10_000), ((100, 1, 500), 3000), ((1000, 1, 1500), 90):
+        spent = seconds(partial(sl.reference_mle, drawn(*shape), digits), 1e-9)
+        row(str(shape)[1:-1], f"{digits:,}", show(spent))
+
+
 def commands():
     """The commands, start-up included, from the usual size to the limit"""
     header(
@@ -181,7 +189,7 @@ def model():
         row(f"{m}, {n}", *(show(seconds(call)) for call in [*calls, partial(sl.draw, sigma, 1, n)]))
 
 
-PARTS = {part.__name__: part for part in (reference, tight, limits, commands, model)}
+PARTS = {part.__name__: part for part in (reference, tight, limits, many_digits, commands, model)}
 
 
 def main(names=()):

@@ -59,7 +59,7 @@ def brute_force(points):
     return worst
 
 
-def timed(sample, **options):
+def timed(sample, budget=1.0, **options):
     """The verdict, or the name of the refusal, and its time."""
     found = []
 
@@ -69,7 +69,7 @@ def timed(sample, **options):
         except sl.Undecided:
             found.append("undecided")
 
-    time = seconds(work)
+    time = seconds(work, budget)
     return found[0], time
 
 
@@ -81,23 +81,43 @@ def against(name, sample, expected, baseline, most):
     row(name, verdict, show(time), show(usual), f"{time / usual:.1f}", most, met)
 
 
+def gaussian(rng, shape, field):
+    real = rng.standard_normal(shape)
+    return real + 1j * rng.standard_normal(shape) if field == "complex" else real
+
+
 def few_subspaces(rng):
     print("\n### Few subspaces in a large space, against twice as many as a unique estimate needs")
     header("n, m, r", "Verdict", "Time", "Baseline", "×", "Target", "")
-
-    def gaussian(shape, field):
-        real = rng.standard_normal(shape)
-        return real + 1j * rng.standard_normal(shape) if field == "complex" else real
-
     targets = [(3, 24, 12), (3, 34, 13), (3, 40, 20), (4, 41, 19)]
     neighbours = [(3, 45, 26), (4, 33, 15), (4, 36, 18), (4, 41, 22), (5, 41, 11), (7, 60, 9)]
+    neighbours += [(4, 42, 20), (23, 45, 43), (4, 60, 30)]
     shapes = [(shape, "real") for shape in targets + neighbours]
     for (n, m, r), field in shapes + [(shape, "complex") for shape in [*targets[:2], (4, 23, 10)]]:
-        sample, expected = gaussian((n, m, r), field), sl.generic_verdict(m, r, n, field)
-        baseline = gaussian((2 * sl.critical_sizes(m, r, field).unique_from, m, r), field)
+        sample, expected = gaussian(rng, (n, m, r), field), sl.generic_verdict(m, r, n, field)
+        baseline = gaussian(rng, (2 * sl.critical_sizes(m, r, field).unique_from, m, r), field)
         against(f"{n}, {m}, {r}, {field}", sample, expected, baseline, 20)
-    hyperplanes = gaussian((40, 40, 39), "real")
-    against("40, 40, 39, against its dual", hyperplanes, "many", gaussian((40, 40), "real"), 3)
+    hyperplanes = gaussian(rng, (40, 40, 39), "real")
+    against("40, 40, 39, against its dual", hyperplanes, "many", gaussian(rng, (40, 40), "real"), 3)
+
+
+def few_subspaces_of_random_shapes(rng, count=150):
+    print(f"\n### The same for {count} random shapes with m from 14 to 48, or to 36 over C")
+    ratios = {}
+    while len(ratios) < count:
+        field = rng.choice(["real", "real", "real", "complex"]).item()
+        m = int(rng.integers(14, 49 if field == "real" else 37))
+        r = int(rng.integers(2, m))
+        enough = sl.critical_sizes(m, r, field).unique_from
+        few, usual = (
+            timed(gaussian(rng, (n, m, r), field), 1e-9) for n in (enough - 1, 2 * enough)
+        )
+        assert few[0] == sl.generic_verdict(m, r, enough - 1, field)
+        ratios[enough - 1, m, r, field] = few[1] / usual[1]
+    worst = max(ratios, key=ratios.get)
+    header("Median", "Over the target of 20", "Most", "at n, m, r")
+    over = sum(ratio > 20 for ratio in ratios.values())
+    row(f"{np.median(list(ratios.values())):.1f}", over, f"{ratios[worst]:.1f}", str(worst)[1:-1])
 
 
 def nearly_tight(rng):
@@ -167,6 +187,7 @@ def main():
         row(name, show(ours), show(theirs), f"{theirs / ours:,.0f}")
 
     few_subspaces(rng)
+    few_subspaces_of_random_shapes(rng)
     nearly_tight(rng)
     ordinary_faults(rng)
 

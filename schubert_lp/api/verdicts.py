@@ -155,5 +155,8 @@ def _without_a_unique_estimate(
     scale = question.estimator.scale(None)
     estimate = _estimate(question, solution, digits or _DIGITS_IF_MANY, scale)
     flat = solution.flat
-    many = witness.Many(flat.dimension, estimate, parts_of(question, solution), flat)
+    are_too_few = solution.problem.vector_count == solution.problem.m
+    advice = f"; so few rows never have a unique estimate, so {question.estimator.way_out(None)}"
+    parts = parts_of(question, solution)
+    many = witness.Many(flat.dimension, estimate, parts, flat, advice if are_too_few else "")
     return Classification(question.about, Verdict.MANY, many, estimate.certificate)

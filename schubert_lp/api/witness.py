@@ -97,6 +97,7 @@ class Many(Readable):
     estimate: Estimate
     parts: tuple[Subspace, ...]
     flat: FlatMaps | CountedMaps = field(compare=False)
+    advice: str = ""
 
     @cached_property
     def family(self) -> tuple[ExactMatrix, ...]:
@@ -113,7 +114,8 @@ class Many(Readable):
         alike = ", and some of which are copies of each other" * (self.dimension >= len(self.parts))
         lines = [
             f"the estimates form a set of dimension {self.dimension}, because the space splits"
-            f" into {len(self.parts)} parts whose scales the sample cannot compare{alike}",
+            f" into {len(self.parts)} parts whose scales the sample cannot compare{alike}"
+            + self.advice,
             *(f"  part {j + 1}: {part}" for j, part in enumerate(self.parts[:SHOWN])),
         ]
         return "\n".join(lines + ["  …"] * (len(self.parts) > SHOWN))

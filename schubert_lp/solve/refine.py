@@ -4,6 +4,7 @@ A Hessian in float64 gains about 15 digits a round. Where many rounds are left, 
 doubles the digits instead: as a matrix if that is small, and otherwise by its action.
 """
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil, log2
@@ -36,6 +37,7 @@ _FLOAT_GAIN = FLOAT_BITS - 1  # the bits to which a float64 Hessian is right
 _LEAST_USEFUL_GAIN = 7  # with fewer bits a round, floats are not worth trying
 _FEW_ROUNDS = 4  # in floats, which cost less than one doubling by residuals
 _MOST_STEPS_OF_WORK = 8  # in all the rounds, in units of the checker's limit on one step
+_SPARE_BITS = 48  # at most about so many more than the digits go into a frame and its check
 _MOST_ROUNDS = 10_000
 
 
@@ -132,7 +134,19 @@ def _can_be_kept(problem: Problem, bits: float) -> bool:
 
 def require_within_reach(problem: Problem, candidate: Candidate, digits: int) -> None:
     """Refuse at once the digits that the checker would refuse, or that would take hours."""
-    bits = int(digits * BITS_IN_A_DIGIT - candidate.log2_curvature)
+    if (reason := _why_out_of_reach(problem, candidate, digits)) is None:
+        return
+    most = bisect_left(
+        range(1, digits), True, key=lambda d: bool(_why_out_of_reach(problem, candidate, d))
+    )
+    raise Undecided(
+        f"the estimate seems to exist, but {digits:,} digits of it are too many for a sample of"
+        f" this size: {reason}" + (f"; ask for at most {most:,}" if most else "")
+    )
+
+
+def _why_out_of_reach(problem: Problem, candidate: Candidate, digits: int) -> str | None:
+    bits = int(digits * BITS_IN_A_DIGIT - candidate.log2_curvature) + _SPARE_BITS
     frame_bits, rounds = bits + int(candidate.log2_condition), bits / _FLOAT_GAIN
     # The early rounds are shorter, so all of them cost about a third as many full passes.
     passes = 1 if _can_be_kept(problem, bits) else rounds / 3
@@ -140,7 +154,5 @@ def require_within_reach(problem: Problem, candidate: Candidate, digits: int) ->
         limits.afford_frame(problem.m, problem.parts, frame_bits + int(candidate.log2_condition))
         afford_pass(problem.subspaces, frame_bits, bits, max(1, passes / _MOST_STEPS_OF_WORK))
     except OverLimit as error:
-        raise Undecided(
-            f"the estimate seems to exist, but {digits:,} digits of it are too many for a"
-            f" sample of this size: {error}; ask for fewer"
-        ) from None
+        return str(error)
+    return None

@@ -129,7 +129,7 @@ def test_many_digits_take_few_passes(shape, estimator):
 @pytest.mark.parametrize(("shape", "digits"), [((500, 100), 10_000), ((200_000, 10), 3000)])
 def test_digits_that_cannot_be_reached_are_refused_before_the_first_pass(shape, digits):
     stages = []
-    refusal = pytest.raises(sl.Undecided, match=r"digits of it are too many .* ask for fewer")
+    refusal = pytest.raises(sl.Undecided, match=r"digits of it are too many .* ask for at most \d")
     with listening(lambda stage, *_: stages.append(stage)), refusal:
         sl.reference_mle(gaussian(*shape), digits)
     assert "refining" not in stages

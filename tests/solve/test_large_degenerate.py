@@ -99,6 +99,7 @@ def test_a_constant_column_has_no_t_fit(rng):
 
 def test_as_many_rows_as_columns_leave_each_scale_free(rng):
     assert found(gaussian(rng, (24, 24))) == ("many", 23)
+    assert "so use shrinkage" in str(sl.classify(gaussian(rng, (5, 5))))
     assert found(gaussian(rng, (200, 200))) == ("many", 199)
     assert found(gaussian(rng, (70, 70), "complex")) == ("many", 69)
     assert found(gaussian(rng, (M, M)), weights=np.arange(1, M + 1))[0] == "none"

@@ -123,7 +123,7 @@ def less_a_half(a: Numbers, rows: Indices) -> Numbers:
     """A real matrix, which it may overwrite, with ½ taken from each entry of some rows."""
     if isinstance(a, Limbs):
         halves = np.isin(np.arange(a.shape[0]), rows)[:, None] / 2
-        return a - Limbs.of_floats(halves, 1).mid()
+        return a - Limbs.of_floats(halves, 1)
     a[rows] -= 0.5
     return a
 

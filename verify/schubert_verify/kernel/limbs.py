@@ -37,7 +37,10 @@ class Limbs:
 
     @classmethod
     def of_floats(cls, floats: Floats, places: int) -> "Limbs":
-        """Finite floats, rounded to so many digits' places."""
+        """Exact limbs near some finite floats, with so many digits after the point.
+
+        They equal the floats if those need no more digits, and `MOST_BITS` hold all the digits.
+        """
         length = int(np.frexp(np.abs(_parts(floats)).max())[1])
         top = max(length // WIDTH, -places)
         raw = np.empty((top + places + 1, *floats.shape), floats.dtype)
@@ -46,7 +49,7 @@ class Limbs:
             np.rint(rest, out=digit)
             rest -= digit
             rest *= BASE
-        return _carried(raw, top, _unit(-places))
+        return _carried(raw, top, arb(0))
 
     @classmethod
     def of_integers(cls, integers: Integers, equalize_along: int | None = None) -> "Limbs":
@@ -61,7 +64,7 @@ class Limbs:
             lengths = np.frexp(np.abs(floats).max(axis=(equalize_along, -1), keepdims=True))[1]
             shifts = lengths.max() - lengths
         if (integers == floats).all():  # Python compares an integer with a float exactly
-            return cls.of_floats(np.ldexp(floats, shifts).view(kind)[..., 0], 0).mid()
+            return cls.of_floats(np.ldexp(floats, shifts).view(kind)[..., 0], 0)
         words = double_digits(integers << shifts.astype(object) if shifts.any() else integers)
         raw = np.zeros((2 * len(words), *floats.shape))
         raw[1::2] = words

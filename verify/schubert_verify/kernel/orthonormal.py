@@ -80,4 +80,4 @@ def _approx_mix(gram: Floats) -> Limbs | None:
     mix = both[r:]
     if not (np.isfinite(mix).all() and (least := mix.diagonal().real.min()) > 0):
         return None
-    return Limbs.of_floats(mix, ceil((_FLOAT_BITS - log2(least)) / WIDTH)).mid()
+    return Limbs.of_floats(mix, ceil((_FLOAT_BITS - log2(least)) / WIDTH))

@@ -49,7 +49,7 @@ class _Layout:
         return ["number" if is_imaginary and cell in texts else kind(cell) for cell in cells]
 
     def is_names(self, row: Sequence[str]) -> bool:
-        """Names over most columns of numbers, and over the last. Row names have none."""
+        """A name for each column of numbers, but none over row names or the levels of an index."""
         found = self.over_numbers(row)
         if len(row) == self.width - 1 > 1 and all(row):
             if self.is_spaced and (self.starts_with_decimals or "=" in row):
@@ -57,9 +57,11 @@ class _Layout:
             found = list(map(kind, row[:_WIDEST]))
         elif self.numeric[0] == 0 and found[0] == "blank":
             found = found[1:]
+        levels = max((j + 1 for j, each in enumerate(found[:2]) if each == "blank"), default=0)
+        if found[levels:].count("word") > 1 and "number" not in found:
+            found = found[levels:]
         fits = not "".join(row[self.width :]).strip()
-        are_most_named = found.count("word") > found.count("blank") and found[-1] != "blank"
-        return fits and are_most_named and "number" not in found
+        return fits and "word" in found and "number" not in found and "blank" not in found
 
     def is_data(self, row: Sequence[str]) -> bool:
         """At most half words, or a full row with any number."""

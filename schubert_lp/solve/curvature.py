@@ -13,8 +13,9 @@ from schubert_lp.core.objective import Objective
 from schubert_lp.progress import announce
 from schubert_lp.solve.hubs import MOST_GAIN_BITS, hub_counts, log2_curvature_by_hubs
 from schubert_lp.solve.inverse_iteration import kernel_and_gap
-from schubert_lp.solve.newton import DENSE_IN_FLOATS, DenseSystem, newton_system
+from schubert_lp.solve.newton import DENSE_IN_FLOATS, newton_system
 from schubert_lp.solve.runs import Stop
+from schubert_lp.solve.systems import DenseSystem
 from schubert_lp.solve.walk import Walk
 from schubert_verify.kernel import limits
 from schubert_verify.kernel.arrays import Floats

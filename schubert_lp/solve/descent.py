@@ -21,8 +21,10 @@ from schubert_lp.core.arithmetic import (
 )
 from schubert_lp.core.objective import Objective
 from schubert_lp.progress import announce
-from schubert_lp.solve.newton import SoftSystem, newton_direction, newton_system
+from schubert_lp.solve.newton import newton_direction, newton_system
 from schubert_lp.solve.scoring import Scoring
+from schubert_lp.solve.soft import SoftSystem
+from schubert_lp.solve.systems import System
 from schubert_lp.solve.walk import Walk
 from schubert_verify.kernel.arithmetic import (
     FLOAT_BITS,
@@ -155,6 +157,7 @@ def _by_newton(
 ) -> Run:
     objective, move, stretch = start.objective, start.move, start.log2_stretch
     last_long_step, steps, before, enough = start.last_long_step, 0, inf, noise
+    system: System | None = None
     steps_are_dear = objective.m >= _DEAR_FROM or not is_floats(move)
     while True:
         now = log2_norm(in_units(objective.gradient))
@@ -164,7 +167,7 @@ def _by_newton(
             end = Walk(objective) if is_floats(move) else objective
             return Run(end, move, stretch, now, last_long_step, start.steps + steps, has_converged)
         announce("descending", int(max(0, min(-now, -noise))), int(-noise))
-        step = _newton_step(objective, now, noise)
+        step, system = _newton_step(objective, now, noise, system)
         enough = max(noise, step.log2_curvature - _SETTLED_BITS)
         objective = objective.moved(step.matrix)
         if steps_are_dear and not objective.is_triangular:
@@ -175,7 +178,9 @@ def _by_newton(
         stretch, before, steps = stretch + step.log2_stretch, now, steps + 1
 
 
-def _newton_step(objective: Objective, log2_gradient_norm: float, log2_noise: float) -> _Step:
+def _newton_step(
+    objective: Objective, log2_gradient_norm: float, log2_noise: float, last: System | None
+) -> tuple[_Step, System]:
     """Newton's step, regularised, and damped just enough to be sure to descend.
 
     Along v, |f‴| ≤ x·f″ with x twice the spread of v's eigenvalues, so log(1 + x)/x is safe.
@@ -184,7 +189,7 @@ def _newton_step(objective: Objective, log2_gradient_norm: float, log2_noise: fl
     # Neither the solver nor a flat direction may chase what is only rounding in the gradient.
     log2_tolerance = min(-2, max(min(-7, log2_gradient_norm), log2_noise - log2_gradient_norm))
     log2_shift = max(min(log2_gradient_norm, log2_norm(gradient)) - 1, log2_noise + 6)
-    system = newton_system(objective, shift=power_of_two(log2_shift, gradient))
+    system = newton_system(objective, shift=power_of_two(log2_shift, gradient), last=last)
     v = newton_direction(objective, system, 2.0**log2_tolerance)
     curvature = -inf
     if isinstance(system, SoftSystem) and system.log2_least() > log2_shift + _NEAR_BITS:
@@ -193,12 +198,8 @@ def _newton_step(objective: Objective, log2_gradient_norm: float, log2_noise: fl
     x = 2 * (values[-1] - values[0]) * 2.0 ** log2_norm(v)
     half = v * (log1p(x) / x / 2 if x > 1e-3 else 0.5)
     root = identity_like(v) - half + product(half, half) / 2
-    return _Step(
-        objective.admissible(mid(product(root, root))),
-        log1p(x) / log(4),
-        v,
-        log2_curvature=curvature,
-    )
+    matrix = objective.admissible(mid(product(root, root)))
+    return _Step(matrix, log1p(x) / log(4), v, log2_curvature=curvature), system
 
 
 def _lengthened(

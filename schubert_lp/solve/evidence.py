@@ -10,10 +10,11 @@ from flint import fmpq
 from schubert_lp.core.arithmetic import whole_multiple
 from schubert_lp.errors import Undecided
 from schubert_lp.solve.curvature import groups_that_prove, log2_usual_curvature
-from schubert_lp.solve.newton import DENSE_IN_BALLS, SoftSystem, soft_directions
+from schubert_lp.solve.newton import DENSE_IN_BALLS
 from schubert_lp.solve.obstruct.counted import CountedMaps
 from schubert_lp.solve.obstruct.flat import FlatMaps
 from schubert_lp.solve.refine import Candidate
+from schubert_lp.solve.soft import SoftSystem, soft_directions
 from schubert_lp.solve.solution import Many, Unique
 from schubert_verify.kernel import hessian, limits
 from schubert_verify.kernel.arrays import Integers

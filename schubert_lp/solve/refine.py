@@ -13,18 +13,13 @@ from schubert_lp.core.arithmetic import identity_like
 from schubert_lp.core.figures import BITS_IN_A_DIGIT
 from schubert_lp.errors import Undecided
 from schubert_lp.progress import announce
-from schubert_lp.solve.newton import (
-    DENSE_IN_BALLS,
-    BasisSystem,
-    SoftSystem,
-    System,
-    newton_direction,
-    newton_system,
-)
+from schubert_lp.solve.newton import DENSE_IN_BALLS, newton_direction, newton_system
 from schubert_lp.solve.problem import Problem
 from schubert_lp.solve.residuals import ResidualSystem
 from schubert_lp.solve.runs import moved
+from schubert_lp.solve.soft import SoftSystem
 from schubert_lp.solve.solution import Many, Unique
+from schubert_lp.solve.systems import BasisSystem, System
 from schubert_verify.kernel import limits
 from schubert_verify.kernel.arithmetic import FLOAT_BITS, log2_norm
 from schubert_verify.kernel.arrays import Floats, Integers

@@ -11,7 +11,8 @@ from math import ceil, inf, prod
 import numpy as np
 
 from schubert_lp.core.arithmetic import power_of_two
-from schubert_lp.solve.newton import FLOAT_SOLVE_BITS, SoftSystem, System
+from schubert_lp.solve.soft import FLOAT_SOLVE_BITS, SoftSystem
+from schubert_lp.solve.systems import System
 from schubert_verify.kernel.arithmetic import is_balls, log2_norm, mid
 from schubert_verify.kernel.arrays import Balls
 from schubert_verify.kernel.balls import precision

@@ -16,11 +16,11 @@ from schubert_lp.core.whole import real_parts
 from schubert_lp.errors import Undecided
 from schubert_lp.progress import announce
 from schubert_lp.solve.inverse_iteration import kernel_and_gap
-from schubert_lp.solve.newton import from_coordinates
 from schubert_lp.solve.obstruct.algebra import algebra_of
 from schubert_lp.solve.obstruct.bases import Bases
 from schubert_lp.solve.obstruct.flat import flat_maps
 from schubert_lp.solve.runs import Stop
+from schubert_lp.solve.systems import from_coordinates
 from schubert_verify.kernel import hessian, limits
 from schubert_verify.kernel.arithmetic import adjoint, approx
 from schubert_verify.kernel.arrays import Floats, Integers

@@ -16,6 +16,7 @@ from schubert_verify.kernel.integers import as_python_integers, exact, from_flin
 from schubert_verify.kernel.ranks import reduced
 
 _QUICK_SOLVE = 10**8  # products of words: a solve that cannot cost more needs no second thought
+_FEW_ROWS = 16
 _FEW_SOLUTIONS = 4  # for which Dixon's method, which inverts only once, beats many primes
 
 
@@ -85,7 +86,7 @@ def kernel(a: Integers, only: slice = slice(None)) -> Integers:
         solved = fmpq_mat(exact(left)).solve(fmpq_mat(exact(-right)), algorithm="dixon")
         solved = solved.transpose().tolist()
     else:
-        echelon, _ = reduced(exact(np.hstack([left, right])), "an exact basis of the subspace")
+        echelon = _echelon_form(left, right)
         rows = rows * int(echelon[0, 0])
         rows[:, columns] = python_integers(-echelon[:, len(left) :].T)
         return primitive(rows if echelon[0, 0] > 0 else -rows)
@@ -94,6 +95,18 @@ def kernel(a: Integers, only: slice = slice(None)) -> Integers:
         row *= int(scale)
         row[columns] = [int(x.p * (scale // x.q)) for x in solution]
     return rows
+
+
+def _echelon_form(left: Integers, right: Integers) -> Integers:
+    """Of an invertible matrix with more columns beside it. Where those are many, and the rows few,
+    one product with the inverse takes less than to eliminate in all of them."""
+    what, order = "an exact basis of the subspace", len(left)
+    if order > _FEW_ROWS or right.shape[1] < 2 * order:
+        return reduced(exact(np.hstack([left, right])), what)[0]
+    beside_identity = exact(np.hstack([left, np.eye(order, dtype=object)]))
+    scaled, inverse = np.hsplit(reduced(beside_identity, what)[0], 2)
+    limits.afford_product(what, (order, *right.shape), height(inverse), height(right))
+    return np.hstack([scaled, from_flint(exact(inverse) * exact(right))])
 
 
 def echelon_rows(rows: Integers) -> Integers:

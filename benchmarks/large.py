@@ -140,7 +140,7 @@ def limits():
 
 
 def many_digits():
-    """`reference_mle` near the most digits that the limits allow at each size"""
+    """`reference_mle` with thousands of digits, and near the most that m = 1,000 allows"""
     header("m, r, n", "Digits", "Time")
     for shape, digits in ((10, 1, 1000), 10_000), ((100, 1, 500), 3000), ((1000, 1, 1500), 90):
         spent = seconds(partial(sl.reference_mle, drawn(*shape), digits), 1e-9)

@@ -59,7 +59,7 @@ def prove_estimate(
     figures = digits + _extra_figures(problem, start)
     # Spare digits make the printed ones those of the estimate itself, whatever the route.
     accuracy = (figures + min(2, digits // 10)) * BITS_IN_A_DIGIT
-    require_within_reach(problem, start, digits)
+    require_within_reach(problem, start, digits, figures - digits + 2)
     if other_solver:
         accuracy -= start.log2_curvature  # the checker sees a distance only through the gradient
         matrix = other_solver(ceil(accuracy / BITS_IN_A_DIGIT) + 1)
@@ -108,7 +108,7 @@ def prove_distance(
     def attempt(candidate: Candidate, how: Plan) -> ProvedDistance:
         accuracy = min(finest, _FIRST_ACCURACY)
         while True:
-            require_within_reach(solution.problem, candidate, int(accuracy / BITS_IN_A_DIGIT))
+            require_within_reach(solution.problem, candidate, int(accuracy / BITS_IN_A_DIGIT), 3)
             candidate = refine(solution.problem, candidate, how.log2_weight - accuracy - 2)
             announce("measuring the distance")
             seen = compare(candidate, matrix, accuracy)

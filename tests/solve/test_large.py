@@ -135,6 +135,18 @@ def test_digits_that_cannot_be_reached_are_refused_before_the_first_pass(shape, 
     assert "refining" not in stages
 
 
+@pytest.mark.parametrize("shape", [(60, 30), (40, 20, 2), (60, 16, 1, "complex")])
+@pytest.mark.parametrize(
+    ("limit", "value"), [("WORK", 4 * 10**6), ("WORK", 10**7), ("MEMORY", 2**21)]
+)
+def test_the_digits_that_a_refusal_offers_are_proved(shape, limit, value, monkeypatch):
+    monkeypatch.setattr(limits, limit, value)
+    with pytest.raises(sl.Undecided, match="ask for at most") as caught:
+        sl.reference_mle(gaussian(*shape), 10_000)
+    digits = int(str(caught.value).split()[-1].replace(",", ""))
+    assert sl.reference_mle(gaussian(*shape), digits).digits == digits
+
+
 @pytest.mark.parametrize(
     ("shape", "cause"),
     [((9, 1001), "m = 1,001"), ((9, 501, 1, "complex"), "m = 501"), ((9, 500, 9), "r = 9")],

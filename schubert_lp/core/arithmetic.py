@@ -6,6 +6,7 @@ its base-2 logarithm, which cannot overflow; such names start with `log2`.
 
 from contextlib import AbstractContextManager, ContextDecorator, nullcontext
 from dataclasses import dataclass
+from math import inf, log2
 from typing import Any
 
 import numpy as np
@@ -78,6 +79,11 @@ def approx_multiple(integers: Integers) -> Floats:
 
 def identity_like(matrix: Numbers) -> Numbers:
     return like(matrix, np.eye(len(matrix)))
+
+
+def log2_of_bound(bound: float) -> float:
+    """Of a lower bound on a magnitude: −inf if the bound is not positive, and so says nothing."""
+    return log2(bound) if bound > 0 else -inf
 
 
 def power_of_two(exponent: float, model: Numbers) -> Any:

@@ -8,7 +8,7 @@ from math import inf, log2
 
 import numpy as np
 
-from schubert_lp.core.arithmetic import within_limits
+from schubert_lp.core.arithmetic import log2_of_bound, within_limits
 from schubert_lp.core.objective import Objective
 from schubert_lp.progress import announce
 from schubert_lp.solve.hubs import MOST_GAIN_BITS, hub_counts, log2_curvature_by_hubs
@@ -99,14 +99,12 @@ def _sharp_bound(stop: Stop, flat: Sequence[Floats]) -> Curvature | None:
     return Curvature(log2_least) if log2_least > uncertainty + MARGIN_BITS else None
 
 
-def _log2(value: float) -> float:
-    return log2(value) if value > 0 else -inf
-
-
 def _cheap_bound(objective: Objective, flat: Sequence[Floats]) -> Curvature:
     """A lower bound for about the cost of a pass. It is −inf where there is none so cheap."""
     if shrinking := objective.shrinking:
-        return Curvature(_log2(2 * np.linalg.eigvalsh(shrinking.term)[0] / objective.dilution))
+        return Curvature(
+            log2_of_bound(2 * np.linalg.eigvalsh(shrinking.term)[0] / objective.dilution)
+        )
     if unknowns(objective.m, objective.parts) <= DENSE_IN_FLOATS:
         return Curvature(_log2_least_of_some_rows(objective, flat))
     if (found := _log2_least_of_some_groups(objective, flat)) > -inf:
@@ -119,7 +117,7 @@ def _cheap_bound(objective: Objective, flat: Sequence[Floats]) -> Curvature:
         return Curvature(usual, count)
     if count == 1 and not len(flat):  # one group loses nothing, and is all that such a sample needs
         gram = next(groups(objective.blocks, objective.balance, flat, 1)).gram
-        return Curvature(_log2(2 * objective.balance[0] * _gap_under_one(gram)))
+        return Curvature(log2_of_bound(2 * objective.balance[0] * _gap_under_one(gram)))
     return Curvature(-inf)
 
 
@@ -133,7 +131,7 @@ def _gap_under_one(gram: Floats) -> float:
 
 def log2_usual_curvature(objective: Objective) -> float:
     """What most samples reach. The objective is in floats."""
-    return float(np.floor(_log2(2 * objective.balance[0]))) - _USUAL_BITS
+    return float(np.floor(log2_of_bound(2 * objective.balance[0]))) - _USUAL_BITS
 
 
 def _log2_least_of_some_rows(objective: Objective, flat: Sequence[Floats]) -> float:

@@ -100,9 +100,10 @@ def evidence(
             )
         bits += order - 2 * min(how.log2_curvature + 20, 0)  # what the Schur complements lose
     maps: dict[str, Any] = {"coordinates": [], "maps": []}
-    if isinstance(solution, Many) and isinstance(solution.flat, CountedMaps):
-        maps["maps"] = write_rows(solution.flat.sketches)
-    elif isinstance(solution, Many) and isinstance(flat := solution.flat, FlatMaps):
+    flat = solution.flat if isinstance(solution, Many) else None
+    if isinstance(flat, CountedMaps):
+        maps["maps"] = write_rows(flat.sketches)
+    elif isinstance(flat, FlatMaps):
         maps = {"coordinates": write_rows(flat.change), "maps": write_rows(flat.maps)}
         least_precision = max(least_precision, flat.precision)
     return {

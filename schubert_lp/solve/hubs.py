@@ -16,10 +16,10 @@ So the Hessian is at least 2a·g/(g + 8b). With 8 hubs, that is about 1/(30n) of
 """
 
 from collections.abc import Iterable
-from math import inf, log2
 
 import numpy as np
 
+from schubert_lp.core.arithmetic import log2_of_bound
 from schubert_lp.core.lines import only_lines
 from schubert_lp.core.objective import Objective
 from schubert_lp.core.quick import column_sums, greatest, least, projector_sum, real_dots
@@ -59,7 +59,7 @@ def log2_curvature_by_hubs(walk: Walk, count: int) -> float:
     pulls = pulls.real**2 + pulls.imag**2 if pulls.dtype.kind == "c" else pulls * pulls
     gap = _gap(pulls, weights) * 16.0**-log2_lag
     floor = 2 * min(spectrum) * gap / (gap + 8 * max(spectrum)) if gap else 0
-    return log2(floor) if floor > 0 else -inf
+    return log2_of_bound(floor)
 
 
 def _heaviest(weights: Floats, length: int) -> Indices:

@@ -3,18 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
-from schubert_lp.core.arithmetic import (
-    identity_like,
-)
+from schubert_lp.core.arithmetic import identity_like
 from schubert_lp.core.objective import Objective
 from schubert_lp.solve.soft import SOFT_BITS, SoftSystem, soft_directions
 from schubert_lp.solve.systems import DenseSystem, IterativeSystem, System
 from schubert_verify.kernel import hessian
-from schubert_verify.kernel.arithmetic import (
-    is_balls,
-    like,
-    mid,
-)
+from schubert_verify.kernel.arithmetic import is_balls, like, mid
 from schubert_verify.kernel.arrays import Floats, Numbers
 
 DENSE_IN_FLOATS = 220  # unknowns up to which a matrix is cheaper than conjugate gradients

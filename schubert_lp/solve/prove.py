@@ -21,7 +21,8 @@ from schubert_lp.proof import Certificate, NotAccepted, checked
 from schubert_lp.solve.compare import compare
 from schubert_lp.solve.evidence import Plan, evidence, plan
 from schubert_lp.solve.problem import Problem, Written
-from schubert_lp.solve.refine import Candidate, refine, require_within_reach
+from schubert_lp.solve.reach import require_within_reach
+from schubert_lp.solve.refine import Candidate, refine
 from schubert_lp.solve.solution import Many, Unique
 from schubert_verify.kernel.arithmetic import approx
 from schubert_verify.kernel.balls import approx_log2, enclose, precision, squared_norm

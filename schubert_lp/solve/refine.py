@@ -4,7 +4,6 @@ A Hessian in float64 gains about 15 digits a round. Where many rounds are left, 
 doubles the digits instead: as a matrix if that is small, and otherwise by its action.
 """
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil, log2
@@ -24,17 +23,12 @@ from schubert_verify.kernel import limits
 from schubert_verify.kernel.arithmetic import FLOAT_BITS, log2_norm
 from schubert_verify.kernel.arrays import Floats, Integers
 from schubert_verify.kernel.balls import precision
-from schubert_verify.kernel.digits import WIDTH
 from schubert_verify.kernel.hessian import unknowns
-from schubert_verify.kernel.limbs import MOST_BITS
-from schubert_verify.kernel.stops import OverLimit
-from schubert_verify.kernel.whitening import Keep, afford_pass
+from schubert_verify.kernel.whitening import Keep
 
-_FLOAT_GAIN = FLOAT_BITS - 1  # the bits to which a float64 Hessian is right
+FLOAT_GAIN = FLOAT_BITS - 1  # the bits to which a float64 Hessian is right
 _LEAST_USEFUL_GAIN = 7  # with fewer bits a round, floats are not worth trying
 _FEW_ROUNDS = 4  # in floats, which cost less than one doubling by residuals
-_MOST_STEPS_OF_WORK = 8  # in all the rounds, in units of the checker's limit on one step
-_SPARE_BITS = 32  # beyond the digits, in a frame; and half as many again in the checker's precision
 _MOST_ROUNDS = 10_000
 
 
@@ -72,7 +66,7 @@ def refine(problem: Problem, candidate: Candidate, log2_goal: float) -> Candidat
         announce("refining", max(digits_now, 0), digits_wanted)
         bits_to_gain = min(-expected, expected - log2_goal)
         in_balls = not candidate.is_a_basis and _balls_pay(problem, least, bits_to_gain, -expected)
-        gain = -expected if in_balls or candidate.is_a_basis else _FLOAT_GAIN
+        gain = -expected if in_balls or candidate.is_a_basis else FLOAT_GAIN
         # Rounding in the gradient moves the step by 1/λ times as much.
         bits = int(min(-log2_goal, gain - expected - min(least + 8, 0))) + 8
         needs_no_bases = in_floats is not None or candidate.is_a_basis
@@ -101,67 +95,31 @@ def refine(problem: Problem, candidate: Candidate, log2_goal: float) -> Candidat
         frame = moved(frame, step, bits + candidate.log2_condition)
         second_order = 2 * length + log2(system.largest) + 2
         expected = max(second_order, system.log2_residual(now, length), 4 - bits)
-        if length > 4 - _FLOAT_GAIN:
+        if length > 4 - FLOAT_GAIN:
             in_floats = None
     return replace(candidate, frame=frame, log2_gradient_norm=expected)
 
 
 def _balls_pay(problem: Problem, log2_curvature: float, bits: float, so_far: float) -> bool:
     """Whether one Newton step in balls gains these bits for less than a float64 Hessian would."""
-    gain = _FLOAT_GAIN + log2_curvature
+    gain = FLOAT_GAIN + log2_curvature
     if gain < _LEAST_USEFUL_GAIN:
         return True
     subspaces, parts = problem.subspaces, problem.parts
     n, m, order = subspaces.n, subspaces.m, unknowns(problem.m, parts)
     rounds = bits / gain
     if order > DENSE_IN_BALLS:
-        return gain < _FLOAT_GAIN / 2 or (
-            rounds > _FEW_ROUNDS and _can_be_kept(problem, so_far + bits)
+        return gain < FLOAT_GAIN / 2 or (
+            rounds > _FEW_ROUNDS and can_be_kept(problem, so_far + bits)
         )
     r = subspaces.entries / (n * m * parts)
     # Both costs are in operations on one ball.
     newton = order * (n * (order + 3 * r * parts**2) + order * (order / 2 + 10))
     one_pass = subspaces.entries * parts * (2 * m + 6 * r + 12) + 2000
     is_cheaper = rounds > 1.5 and ceil(rounds) > 1 + newton / one_pass
-    return is_cheaper and _can_be_kept(problem, so_far + bits)
+    return is_cheaper and can_be_kept(problem, so_far + bits)
 
 
-def _can_be_kept(problem: Problem, bits: float) -> bool:
+def can_be_kept(problem: Problem, bits: float) -> bool:
     """Whether the whitened sample fits in memory, in balls of so many bits."""
     return problem.subspaces.entries * (bits + 1024) < limits.MEMORY
-
-
-def require_within_reach(problem: Problem, candidate: Candidate, digits: int, extra: int) -> None:
-    """Refuse at once the digits that the checker would refuse, or that would take hours.
-
-    The refinement is to go so many `extra` digits beyond them.
-    """
-
-    def why_not(count: int) -> str | None:
-        return _why_out_of_reach(problem, candidate, count + extra)
-
-    if (reason := why_not(digits)) is None:
-        return
-    most = bisect_left(range(1, digits), True, key=lambda count: why_not(count) is not None)
-    raise Undecided(
-        f"the estimate seems to exist, but {digits:,} digits of it are too many for a sample of"
-        f" this size: {reason}" + (f"; ask for at most {most:,}" if most else "")
-    )
-
-
-def _why_out_of_reach(problem: Problem, candidate: Candidate, digits: int) -> str | None:
-    bits = int(digits * BITS_IN_A_DIGIT - candidate.log2_curvature) + _SPARE_BITS
-    bits += 3 * problem.m.bit_length() if problem.penalty else 0  # its curvature may be 1/m³
-    frame_bits, rounds = bits + int(candidate.log2_condition), bits / _FLOAT_GAIN
-    # The early rounds are shorter, so all of them cost about a third as many full passes.
-    passes = 1 if _can_be_kept(problem, bits) else rounds / 3
-    try:
-        checked_in = frame_bits + int(candidate.log2_condition) + _SPARE_BITS // 2
-        limits.afford_frame(problem.m, problem.parts, checked_in)
-        afford_pass(problem.subspaces, frame_bits, bits, max(1, passes / _MOST_STEPS_OF_WORK))
-        # A shorter pass on limbs can take more memory than a longer one on balls.
-        for shorter in range(MOST_BITS // 3, min(bits, MOST_BITS), WIDTH):
-            afford_pass(problem.subspaces, shorter + frame_bits - bits + WIDTH, shorter)
-    except OverLimit as error:
-        return str(error)
-    return None

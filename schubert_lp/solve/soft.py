@@ -8,19 +8,10 @@ from typing import Any
 import numpy as np
 from flint import ctx
 
-from schubert_lp.core.arithmetic import (
-    approx_direction,
-    approx_solve,
-)
+from schubert_lp.core.arithmetic import approx_direction, approx_solve
 from schubert_lp.core.objective import Objective
 from schubert_lp.solve.systems import IterativeSystem, System, log2_least_eigenvalue
-from schubert_verify.kernel.arithmetic import (
-    FLOAT_BITS,
-    adjoint,
-    like,
-    log2_norm,
-    mid,
-)
+from schubert_verify.kernel.arithmetic import FLOAT_BITS, adjoint, like, log2_norm, mid
 from schubert_verify.kernel.arrays import Balls, Floats
 from schubert_verify.kernel.balls import precision
 from schubert_verify.kernel.curvature import combinations, inner_products
@@ -73,12 +64,14 @@ class SoftSystem(System):
     def soft_space(self) -> tuple[Balls, Balls]:
         """The soft directions, sharpened until the Hessian hardly takes them out of their span,
         and its matrix on them."""
-        soft = like(self.objective.projectors, np.array(self.approx_soft))
-        soft = np.array([h + adjoint(h) for h in soft]) / 2
-        soft, before = soft if self._sharper is None else self._sharper, 0.0
+        if self._sharper is None:
+            rough = like(self.objective.projectors, np.array(self.approx_soft))
+            soft, first_bits = np.array([h + adjoint(h) for h in rough]) / 2, _BITS_PAST_THE_LEAK
+        else:
+            soft, first_bits = self._sharper, ctx.prec
+        before = 0.0
         while True:
-            bits = min(ctx.prec, _BITS_PAST_THE_LEAK - int(before))
-            bits = bits if self._sharper is None else ctx.prec
+            bits = min(ctx.prec, first_bits - int(before))
             with precision(bits):
                 images = np.array([self.applied(h) for h in soft])
             matrix = mid(inner_products(soft, images))

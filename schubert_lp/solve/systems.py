@@ -17,6 +17,7 @@ from schubert_lp.core.arithmetic import (
     approx_solve,
     as_balls,
     identity_like,
+    log2_of_bound,
     power_of_two,
 )
 from schubert_lp.core.objective import Objective
@@ -121,8 +122,7 @@ class DenseSystem(System):
 
 def log2_least_eigenvalue(matrix: Numbers) -> float:
     if not is_balls(matrix):
-        least = np.linalg.eigvalsh(matrix)[0]
-        return log2(least) if least > 0 else -inf
+        return log2_of_bound(np.linalg.eigvalsh(matrix)[0])
     try:
         return -log2_norm(approx_inverse(matrix))
     except ZeroDivisionError:
@@ -175,5 +175,4 @@ class IterativeSystem(System):
         return least, from_coordinates(x, self.m, self.objective.parts)
 
     def log2_least(self) -> float:
-        least = self.flattest()[0]
-        return log2(least) if least > 0 else -inf
+        return log2_of_bound(self.flattest()[0])
